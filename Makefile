@@ -1,0 +1,45 @@
+PYTHON ?= python3
+PROFILE ?= quick
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+
+.PHONY: reproduce test lint check refresh lab book bench
+
+reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS for more options
+	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
+
+test: .venv/dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+check: .venv/dev  ## needs the real data: a paper-scale run against figures/, then nbval
+	$(BIN)/python -m tools.reference check
+
+refresh: .venv/core  ## rewrite the committed notebooks and figures/; ONLY=qiao for some
+	$(BIN)/python -m tools.reference refresh $(ONLY)
+
+lab: .venv/core
+	$(BIN)/jupyter lab notebooks $(ARGS)
+
+book: .venv/book
+	$(BIN)/python -m tools.book
+
+bench: .venv/bench  ## ARGS=--slow adds the baselines that take minutes
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: set PYTHON.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+
+.venv/core: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/dev .venv/book .venv/bench: .venv/%: .venv/core
+	$(INSTALL) --editable '.[$*]'
+	@touch $@

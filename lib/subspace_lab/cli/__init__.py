@@ -1,0 +1,1 @@
+"""The `subspace-lab` command, and the papermill runner behind it."""

@@ -1,0 +1,3 @@
+from subspace_lab.cli.app import main
+
+main()

@@ -1,0 +1,68 @@
+"""The one way in to every data set."""
+
+import warnings
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from subspace_lab.data.catalogue import CATALOGUE
+from subspace_lab.data.dataset import DataError, Dataset, Origin
+from subspace_lab.data.fetch import Unavailable, fetch
+from subspace_lab.data.heads import heads
+from subspace_lab.data.readers import Samples
+
+
+def _dataset(name: str, title: str, credit: str, origin: Origin, samples: Samples, **checksums: str) -> Dataset:
+    values, y, factors = samples
+    shape = (values.shape[1], values.shape[2]) if values.ndim == 3 else None
+    X = np.ascontiguousarray(values.reshape(len(values), -1))
+    return Dataset(name, title, X, y, origin, credit, shape, factors, checksums)
+
+
+def make_heads(
+    n_people: int = 40,
+    n_images: int = 10,
+    shape: tuple[int, int] = (56, 46),
+    *,
+    seed: int = 0,
+    pose: float = 0.2,
+    light: float = 0.35,
+    jitter: float = 0.02,
+    zoom: float = 1.0,
+) -> Dataset:
+    """Rendered stand-in faces. `pose` and `light` bound the angles of head and lamp, in radians."""
+    samples = heads(n_people, n_images, shape, seed=seed, pose=pose, light=light, jitter=jitter, zoom=zoom)
+    return _dataset("heads", "Rendered heads", "generated", "standin", samples)
+
+
+def load(
+    name_or_path: str | PathLike[str], label: str | None = None, *, data: str = "auto", ar_path: str = ""
+) -> Dataset:
+    """One of the papers' data sets by its name.
+
+    `data` is "real", "standin", or "auto": the real set where it can be had, or else a stand-in, with a warning.
+    AR is read from the licensed copy in `ar_path`.
+    """
+    if data not in ("auto", "real", "standin"):
+        raise DataError(f"data={data!r} is not possible: use 'auto', 'real' or 'standin'.")
+    name = str(name_or_path).lower()
+    if name not in CATALOGUE:
+        raise DataError(f"{str(name_or_path)!r} is neither a path nor one of: {', '.join(CATALOGUE)}.")
+    entry = CATALOGUE[name]
+    if entry.standin is None:
+        if not ar_path:
+            raise Unavailable("AR needs a licensed copy: set ar_path to its folder.")
+        samples = entry.read(Path(ar_path).expanduser())
+        whole = samples[0].shape == (800, 165, 120)  # anything else is not the paper's subset
+        return _dataset(name, entry.title, entry.credit, "real" if whole else "user", samples)
+    if data != "standin":
+        try:
+            samples = entry.read(*map(fetch, entry.sources))
+            checksums = {source.file: source.sha256 for source in entry.sources}
+            return _dataset(name, entry.title, entry.credit, "real", samples, **checksums)
+        except Unavailable as error:
+            if data == "real":
+                raise
+            warnings.warn(f"Using a STAND-IN for {entry.title}. {error}", stacklevel=2)
+    return _dataset(name, f"{entry.title} stand-in", "generated", "standin", entry.standin())

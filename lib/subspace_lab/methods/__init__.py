@@ -1,0 +1,20 @@
+"""Estimators and classifiers: arrays in, arrays out. Samples are rows, whereas the papers use columns."""
+
+from subspace_lab.methods.blocks import BlockMap, BlockPCA, TwoDPCA
+from subspace_lab.methods.classifiers import FisherNN, LinearSVM, NearestNeighbor, SoftKNN
+from subspace_lab.methods.curvilinear import CurvilinearCA
+from subspace_lab.methods.discriminant import GPDA, RDA, SDA, CompactSDA, LapLDA
+from subspace_lab.methods.isomap import Isomap
+from subspace_lab.methods.learned_graphs import SPP, GoLPP
+from subspace_lab.methods.lle import LLE
+from subspace_lab.methods.locality import LPP, OLPP, ONPP
+from subspace_lab.methods.maps import SOM, GrowingViSOM, ViSOM
+from subspace_lab.methods.principal import PrunedPCA, nonlinearity_rate
+from subspace_lab.methods.selection import RDACV, LapLDACV
+
+__all__ = [
+    "GPDA", "LLE", "LPP", "OLPP", "ONPP", "RDA", "RDACV", "SDA", "SOM", "SPP",
+    "BlockMap", "BlockPCA", "CompactSDA", "CurvilinearCA", "FisherNN", "GoLPP", "GrowingViSOM", "Isomap",
+    "LapLDA", "LapLDACV", "LinearSVM", "NearestNeighbor", "PrunedPCA", "SoftKNN", "TwoDPCA", "ViSOM",
+    "nonlinearity_rate",
+]  # fmt: skip

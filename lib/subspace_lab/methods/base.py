@@ -1,0 +1,88 @@
+"""What every estimator shares: checks of input, arguments and size, and compilation."""
+
+import os
+from collections.abc import Callable
+from numbers import Integral, Real
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from subspace_lab.places import cache_folder
+
+Array = NDArray[Any]
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a loop once for all workers, into the cache folder and not into the installation.
+
+    There is no `fastmath`: sums keep their order, so the loops give the same bits on every processor.
+    """
+    before = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = before or str(cache_folder() / "compiled")
+    try:
+        return numba.njit(cache=True, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+def check_count(name: str, value: Any, most: float = np.inf, why: str = "", least: int = 1) -> None:
+    """Refuse anything but a whole number in least..most; `why` says what sets the upper end."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        allowed = f"from {least} to {most}" if np.isfinite(most) else f"of at least {least}"
+        raise ValueError(f"{name}={value!r} is not possible{why and ' with ' + why}: use a whole number {allowed}.")
+
+
+def check_below_samples(name: str, value: Any, n_samples: int) -> None:
+    check_count(name, value, n_samples - 1, f"n_samples={n_samples}")
+
+
+def check_positive(name: str, value: Any, zero: bool = False) -> None:
+    number = isinstance(value, Real) and not isinstance(value, bool) and np.isfinite(float(value))
+    if not number or value < 0 or (value == 0 and not zero):
+        raise ValueError(f"{name}={value!r} is not possible: use a number {'of at least' if zero else 'above'} 0.")
+
+
+def check_square_fits(n: int, who: str, copies: int = 4) -> None:
+    """Refuse a job whose n x n matrices would pass the memory limit, before any is allocated."""
+    limit = float(os.environ.get("SUBSPACE_LAB_MEMORY_GB", "4"))
+    most = int((limit * 1e9 / (8 * copies)) ** 0.5)
+    if n > most:
+        raise ValueError(
+            f"{who} needs {n} x {n} matrices, about {8 * copies * n * n / 1e9:.1f} GB. The limit is {limit:g} GB, "
+            f"or {most} rows: use a subsample, or raise SUBSPACE_LAB_MEMORY_GB."
+        )
+
+
+class Reducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Maps rows of features to `n_components_` coordinates."""
+
+    n_components_: int
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_components_
+
+    def _training_rows(self, X: ArrayLike) -> Array:
+        return validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+
+    def _new_rows(self, X: ArrayLike) -> Array:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+
+class Projection(Reducer):
+    """A linear reducer: y = V'(x - mean), with the directions V as the rows of `components_`."""
+
+    mean_: Array
+    components_: Array
+
+    def _keep(self, directions: Array) -> None:
+        self.components_ = directions.T
+        self.n_components_ = directions.shape[1]
+
+    def transform(self, X: ArrayLike) -> Array:
+        return (self._new_rows(X) - self.mean_) @ self.components_.T

@@ -1,0 +1,135 @@
+"""Distances, neighbours and the weighted graphs built on them."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
+
+from subspace_lab.methods.base import Array, check_below_samples, check_positive, check_square_fits
+
+
+def squared_distances(A: Array, B: Array | None = None) -> Array:
+    """Between the rows of A and those of B (or A). Centres first, so that an offset costs no precision."""
+    centre = (A if B is None else B).mean(axis=0)
+    A = A - centre
+    C = A if B is None else B - centre
+    D = A @ C.T
+    D *= -2
+    D += np.einsum("ij,ij->i", A, A)[:, None]
+    D += np.einsum("ij,ij->i", C, C)
+    if B is None:
+        np.fill_diagonal(D, 0)
+    return np.maximum(D, 0, out=D)
+
+
+def smallest(D: Array, k: int, own: Array | None = None) -> Array:
+    """Columns of the k smallest entries in each row, leaving out column `own[i]` in row i.
+
+    Entries equal up to rounding are taken in order of index. Integer features and repeated samples tie often,
+    and rounding would settle those ties differently on each machine.
+    """
+    chosen = np.empty((len(D), k), dtype=np.intp)
+    for rows in gen_batches(len(D), max(1, 2**17 // D.shape[1])):
+        part = D[rows].copy()
+        noise = 1e-13 * part.max(axis=1, keepdims=True)
+        if own is not None:
+            part[np.arange(len(part)), own[rows]] = np.inf
+        if k == 1:
+            chosen[rows, 0] = np.argmax(part <= part.min(axis=1, keepdims=True) + noise, axis=1)
+            continue
+        kth = np.partition(part, k - 1, axis=1)[:, k - 1 : k]
+        closer = part < kth - noise
+        tied = (part <= kth + noise) & ~closer
+        tied &= np.cumsum(tied, axis=1, dtype=np.int32) <= k - closer.sum(axis=1, keepdims=True)
+        chosen[rows] = np.nonzero(closer | tied)[1].reshape(-1, k)
+    return chosen
+
+
+def neighbours(X: Array, k: int, queries: Array | None = None) -> tuple[Array, Array]:
+    """Indices and distances (queries x k, unsorted) of the nearest rows of X; by default of each row's others."""
+    if queries is None:
+        check_below_samples("n_neighbors", k, len(X))
+    Q = X if queries is None else queries
+    index, distance = np.empty((len(Q), k), dtype=np.intp), np.empty((len(Q), k))
+    for rows in gen_batches(len(Q), max(1, 2**22 // len(X))):
+        D = squared_distances(Q[rows], X)
+        index[rows] = smallest(D, k, np.arange(len(X))[rows] if queries is None else None)
+        distance[rows] = np.sqrt(np.take_along_axis(D, index[rows], axis=1))
+    return index, distance
+
+
+def rows_to_sparse(index: Array, values: Array, n_columns: int) -> sparse.csr_array:
+    """The matrix that has values[i, a] at (i, index[i, a])."""
+    starts = np.arange(0, index.size + 1, index.shape[1])
+    return sparse.csr_array((values.ravel(), index.ravel(), starts), shape=(len(index), n_columns))
+
+
+def heat_graph(index: Array, distance: Array, sigma: float) -> sparse.csr_array:
+    """Qiao's Eq. 4: exp(-d² / 2σ²) wherever either end is a neighbour of the other."""
+    W = rows_to_sparse(index, np.exp(-(distance**2) / (2 * sigma**2 or 1.0)), len(index))
+    return W.maximum(W.T)
+
+
+def _check_weight(weight: str, sigma: float | None) -> None:
+    if weight not in ("heat", "cosine"):
+        raise ValueError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
+    if sigma is not None:
+        check_positive("sigma", sigma)
+
+
+def knn_graph(
+    X: Array, k: int, weight: str = "heat", sigma: float | None = None, sigma_scale: float = 1.0
+) -> sparse.csr_array:
+    """The union of k-NN edges, without self loops.
+
+    "heat" uses σ = `sigma` (by default the mean neighbour distance) times `sigma_scale`. "cosine" both picks
+    and weights neighbours by the cosine of the rows as given, and counts a negative cosine as 0.
+    """
+    _check_weight(weight, sigma)
+    if weight == "heat":
+        index, distance = neighbours(X, k)
+        return heat_graph(index, distance, (sigma or distance.mean()) * sigma_scale)
+    index, distance = neighbours(normalize(X), k)
+    W = rows_to_sparse(index, np.maximum(1 - distance**2 / 2, 0), len(X))
+    return W.maximum(W.T)
+
+
+def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = None) -> sparse.csr_array:
+    """All pairs within a class, weighted as in `knn_graph`; σ defaults to their mean distance."""
+    _check_weight(weight, sigma)
+    classes = [np.flatnonzero(y == label) for label in np.unique(y)]
+    check_square_fits(int(sum(len(rows) ** 2 for rows in classes) ** 0.5), "The same-class graph", copies=8)
+    points = X if weight == "heat" else normalize(X)
+    edges = []
+    for rows in classes:
+        i, j = np.triu_indices(len(rows), 1)
+        edges.append((rows[i], rows[j], squared_distances(points[rows])[i, j]))
+    i, j, d2 = map(np.concatenate, zip(*edges))
+    if len(d2) == 0:
+        raise ValueError("Every class has one sample, so the same-class graph has no edge.")
+    width = 2 * (sigma or np.sqrt(d2).mean()) ** 2 or 1.0
+    values = np.exp(-d2 / width) if weight == "heat" else np.maximum(1 - d2 / 2, 0)
+    W = sparse.csr_array((values, (i, j)), shape=(len(X), len(X)))
+    return W + W.T
+
+
+def same_class_edges(W: sparse.csr_array, y: Array) -> sparse.csr_array:
+    """W without its edges between classes."""
+    edges = W.tocoo()
+    return sparse.csr_array((edges.data * (y[edges.row] == y[edges.col]), edges.coords), shape=W.shape)
+
+
+def laplacian_scatter(X: Array, W: sparse.csr_array | Array) -> Array:
+    """X'LX with L = D - W: half the sum over all pairs of w_ij (x_i - x_j)(x_i - x_j)'."""
+    return X.T @ (W.sum(axis=1)[:, None] * X - W @ X)
+
+
+def components(graph: sparse.csr_array, consequence: str) -> Array:
+    """Each node's connected component, with a warning if there are several."""
+    count, labels = connected_components(graph, directed=False)
+    if count > 1:
+        warnings.warn(f"The neighbour graph has {count} connected components: {consequence}", stacklevel=3)
+    return labels

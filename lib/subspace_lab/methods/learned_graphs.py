@@ -1,0 +1,118 @@
+"""Projections whose graph does not come from nearest neighbours (Qiao, Zhang & Chen, section 4.2)."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+from scipy.special import softmax, xlogy
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import lars_path
+
+from subspace_lab.methods import eigen
+from subspace_lab.methods.base import (
+    Array,
+    Projection,
+    check_below_samples,
+    check_count,
+    check_positive,
+    check_square_fits,
+)
+from subspace_lab.methods.graphs import laplacian_scatter, squared_distances
+
+SUM_WEIGHT = 30.0  # how much harder "the weights sum to 1" is enforced than the fit
+
+
+def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
+    """Weights of least L1 norm that sum to 1 and rebuild x from the rows of `others` within `tolerance`.
+
+    The lasso path holds the least L1 norm for every size of error, so it is followed down to the tolerance, or to
+    its end where that cannot be reached. The sum enters as one more, heavily weighted, equation.
+    """
+    A = (others - x).T
+    unit = np.linalg.norm(A, axis=0).mean() or 1.0
+    A = np.vstack([A / unit, np.full(len(others), SUM_WEIGHT)])
+    A[-1] *= 1 - 1e-9 * np.sum(A[:-1] ** 2, axis=0)  # all columns tie at the start; let the nearest enter first
+    b = np.append(np.zeros(len(x)), SUM_WEIGHT)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # raised at the path's end, once the fit is exact
+        path = lars_path(A, b * 1e4, method="lasso", max_iter=4 * len(A))[2] / 1e4
+    residuals = b[:, None] - A @ path
+    within = np.flatnonzero(np.linalg.norm(residuals, axis=0) <= tolerance / unit)
+    s = path[:, -1]
+    if len(within) and (k := within[0]) > 0:
+        r, step = residuals[:, k - 1], residuals[:, k] - residuals[:, k - 1]
+        share = np.roots([step @ step, 2 * r @ step, r @ r - (tolerance / unit) ** 2]).real.min()
+        s = path[:, k - 1] + share * (path[:, k] - path[:, k - 1])
+    return s / s.sum()
+
+
+class SPP(Projection):
+    """Sparsity preserving projection: the largest eigenvectors of X'(S + S' - S'S)X against X'X.
+
+    Row i of S (fitted: `graph_`) rebuilds sample i from the others with least L1 norm, to within `tolerance` times
+    the samples' root-mean-square distance from their mean. It costs one lasso path per sample.
+    """
+
+    def __init__(self, n_components: int = 2, tolerance: float = 0.05) -> None:
+        self.n_components = n_components
+        self.tolerance = tolerance
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        X = self._training_rows(X)
+        check_below_samples("n_components", self.n_components, len(X))
+        check_positive("tolerance", self.tolerance)
+        check_square_fits(len(X), "SPP")
+        self.mean_ = X.mean(axis=0)
+        axes = eigen.span(X - self.mean_)
+        Z = (X - self.mean_) @ axes
+        error = self.tolerance * np.sqrt(np.sum(Z**2) / len(Z))
+        rows = [np.insert(sparse_weights(z, np.delete(Z, i, axis=0), error), i, 0) for i, z in enumerate(Z)]
+        self.graph_ = np.array(rows)
+        residual = Z - self.graph_ @ Z  # S + S' - S'S = I - (I - S)'(I - S)
+        values, V = eigen.largest_quotients(Z.T @ Z - residual.T @ residual, Z.T @ Z)
+        count = eigen.available(self.n_components, len(values), "directions with any variance")
+        self._keep(eigen.unit_directions(values, axes @ V, count))
+        return self
+
+
+class GoLPP(Projection):
+    """Graph-optimised LPP: minimises Σ S_ij |W'(x_i - x_j)|² + η Σ S_ij ln S_ij over both W and the graph S.
+
+    Rows of S sum to 1 and W'X'XW = I. From the principal axes it alternates a softmax for S and an eigenproblem
+    for W. That constraint fixes the mean squared distance at 2 n_components / (n_samples - 1), and `eta` defaults
+    to a tenth of it. Fitted: `graph_`, and `objective_` after each round. The directions kept have unit length.
+    """
+
+    def __init__(self, n_components: int = 2, eta: float | None = None, max_iter: int = 30) -> None:
+        self.n_components = n_components
+        self.eta = eta
+        self.max_iter = max_iter
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        X = self._training_rows(X)
+        check_below_samples("n_components", self.n_components, len(X))
+        check_count("max_iter", self.max_iter)
+        check_square_fits(len(X), "GoLPP", copies=6)
+        self.mean_ = X.mean(axis=0)
+        axes = eigen.span(X - self.mean_)
+        axes = axes / np.linalg.norm((X - self.mean_) @ axes, axis=0)
+        Z = (X - self.mean_) @ axes  # Z'Z = I, so any orthonormal W meets the constraint
+        d = eigen.available(self.n_components, Z.shape[1], "directions with any variance")
+        eta = 0.2 * d / (len(X) - 1) if self.eta is None else self.eta
+        check_positive("eta", eta)
+
+        W = np.eye(Z.shape[1])
+        objective: list[float] = []
+        for _ in range(self.max_iter):
+            squared = squared_distances(Z @ W[:, :d])
+            np.fill_diagonal(squared, np.inf)
+            S = softmax(-squared / eta, axis=1)
+            values, W = linalg.eigh(laplacian_scatter(Z, S + S.T))
+            objective.append(values[:d].sum() + eta * xlogy(S, S).sum())
+            if len(objective) > 1 and objective[-2] - objective[-1] < 1e-6 * abs(objective[-1]):
+                break
+        self.graph_, self.objective_, self.n_iter_ = S, np.array(objective), len(objective)
+        self._keep(eigen.unit_directions(values, axes @ W, d))
+        return self

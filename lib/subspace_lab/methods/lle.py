@@ -1,0 +1,98 @@
+"""Locally linear embedding (Huang & Yin, Eqs. 8 and 9)."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg, sparse
+
+from subspace_lab.methods import eigen
+from subspace_lab.methods.base import (
+    Array,
+    Reducer,
+    check_below_samples,
+    check_positive,
+    check_square_fits,
+    compiled,
+)
+from subspace_lab.methods.graphs import components, rows_to_sparse, smallest, squared_distances
+
+
+@compiled
+def _solve_weights(to_train: Array, within: Array, index: Array, ridge: float) -> Array:
+    n, k = index.shape
+    weights, G = np.empty((n, k)), np.empty((k, k))
+    for i in range(n):
+        d = to_train[i][index[i]]
+        for a in range(k):  # (x_a - x)·(x_b - x) from three distances, whatever the number of features
+            row = within[index[i, a]]
+            for b in range(a + 1):
+                G[a, b] = G[b, a] = (d[a] + d[b] - row[index[i, b]]) / 2
+        if d.sum() <= 1e-13 * to_train[i].max():  # all neighbours are copies of the point
+            weights[i] = 1 / k
+            continue
+        for a in range(k):
+            G[a, a] += ridge * d.sum()
+        w = np.linalg.solve(G, np.ones(k))
+        weights[i] = w / w.sum()
+    return weights
+
+
+def local_weights(within: Array, k: int, ridge: float, to_train: Array | None = None) -> sparse.csr_array:
+    """Eq. 8: rows of weights, summing to 1, that rebuild each point from its k nearest training points.
+
+    `within` and `to_train` are squared distances among the training points, and from new points to them.
+    """
+    D = within if to_train is None else to_train
+    index = smallest(D, k, np.arange(len(D)) if to_train is None else None)
+    return rows_to_sparse(index, _solve_weights(D, within, index, ridge), len(within))
+
+
+def _lowest_eigenpairs(M: Array, count: int, connected: bool) -> tuple[Array, Array]:
+    """The bottom of M's spectrum, apart from the constant vector. Overwrites M."""
+    n = len(M)
+    M += 2 * np.abs(M).sum(axis=1).max() / n  # lifts the constant vector above every other eigenvalue
+    if n <= eigen.DENSE or not connected:
+        return linalg.eigh(M, subset_by_index=(0, count - 1), overwrite_a=True)
+    M.flat[:: n + 1] += 1e-10
+    factor, _ = linalg.cho_factor(M.T, lower=True, overwrite_a=True, check_finite=False)
+    inverse, _ = linalg.lapack.dpotri(factor, lower=1, overwrite_c=1)
+    values, V = eigen.largest_eigenpairs(inverse.T, count)
+    return 1 / values - 1e-10, V
+
+
+class LLE(Reducer):
+    """Coordinates that each point's neighbours rebuild with the same weights as in the input.
+
+    `reg` times the trace of each local Gram matrix is added to its diagonal. A new point is placed by its weights
+    on its nearest training points. Fitted: `embedding_`, with columns of unit length.
+    """
+
+    def __init__(self, n_components: int = 2, n_neighbors: int = 5, reg: float = 1e-3) -> None:
+        self.n_components = n_components
+        self.n_neighbors = n_neighbors
+        self.reg = reg
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        X = self._training_rows(X)
+        check_below_samples("n_neighbors", self.n_neighbors, len(X))
+        check_below_samples("n_components", self.n_components, len(X))
+        check_positive("reg", self.reg)
+        check_square_fits(len(X), "LLE")
+        self._X, self._within = X.copy(), squared_distances(X)
+        W = local_weights(self._within, self.n_neighbors, self.reg)
+        parts = components(W, "LLE collapses each to a point along its first axes. Raise n_neighbors.")
+        residual = sparse.eye_array(len(X), format="csr") - W
+        M = (residual.T @ residual).toarray(order="C")
+        count = min(max(self.n_components, parts.max()), len(X) - 1)
+        values, V = _lowest_eigenpairs(M, count, connected=parts.max() == 0)
+        self.embedding_ = eigen.fix_signs(eigen.break_ties(values, V, 1e-13)[:, : self.n_components])
+        self.n_components_ = self.n_components
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
+        return self.fit(X).embedding_.copy()
+
+    def transform(self, X: ArrayLike) -> Array:
+        to_train = squared_distances(self._new_rows(X), self._X)
+        return local_weights(self._within, self.n_neighbors, self.reg, to_train) @ self.embedding_

@@ -1,0 +1,260 @@
+"""Self-organising maps: SOM, ViSOM and growing ViSOM (Huang & Yin, Eqs. 14 to 16)."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils.validation import validate_data
+
+from subspace_lab.methods import map_loops
+from subspace_lab.methods.base import Array, Reducer, check_count, check_positive
+from subspace_lab.methods.eigen import span
+from subspace_lab.methods.graphs import neighbours
+
+LAST_RADIUS = 1.5
+REFRESH = 0.15  # the share of ViSOM's steps whose input is a node's own weight, which keeps unused nodes in line
+
+
+def _plane(X: Array) -> tuple[Array, Array, Array]:
+    """The mean of X, its first two principal axes as rows, and the SD along them."""
+    mean = X.mean(axis=0, dtype=float)
+    centred = X - mean
+    found = span(centred)[:, :2] if centred.any() else np.empty((len(mean), 0))
+    axes = np.linalg.qr(np.column_stack([found, np.eye(len(mean), 2)]))[0][:, :2].T  # completes flat data's plane
+    axes[: found.shape[1]] = found.T
+    axes = np.pad(axes, ((0, 2 - len(axes)), (0, 0)))
+    return mean, axes, (centred @ axes.T).std(axis=0)
+
+
+def _grid(shape: tuple[int, int], centre: Array, steps: Array) -> Array:
+    """A flat lattice about `centre`, with steps[0] between rows and steps[1] between columns."""
+    offsets = np.moveaxis(np.indices(shape), 0, -1) - (np.array(shape) - 1) / 2
+    return centre + offsets @ steps
+
+
+def local_offsets(weights: Array, X: Array, nodes: Array) -> Array:
+    """Eq. 16: how far each sample lies from its winner, along each grid axis, towards the better neighbour."""
+    offsets, own = np.zeros(nodes.shape), weights[tuple(nodes.T)]
+    for axis in range(2):
+        shares = []
+        for step in (1, -1):
+            other = nodes.copy()
+            other[:, axis] = np.clip(other[:, axis] + step, 0, weights.shape[axis] - 1)
+            edge = weights[tuple(other.T)] - own
+            shares.append(np.maximum(np.sum((X - own) * edge, axis=1), 0) / (np.sum(edge**2, axis=1) + 1e-300))
+        offsets[:, axis] = np.where(shares[0] >= shares[1], shares[0], -shares[1])
+    return offsets
+
+
+class SOM(Reducer):
+    """Kohonen's map. A sample's coordinates are the row and column of its nearest node.
+
+    The nodes start on the principal plane. Over `n_steps` random samples the rate falls geometrically from
+    `learning_rate` to 0.01, and the Gaussian neighbourhood's radius from half the longer side to 1.5.
+    `interpolate` adds the local linear projection of Eq. 16. Fitted: `weights_` (rows x cols x features).
+    """
+
+    def __init__(
+        self,
+        shape: tuple[int, int] = (10, 10),
+        n_steps: int = 30_000,
+        random_state: int | None = None,
+        learning_rate: float = 0.5,
+        interpolate: bool = False,
+    ) -> None:
+        self.shape = shape
+        self.n_steps = n_steps
+        self.random_state = random_state
+        self.learning_rate = learning_rate
+        self.interpolate = interpolate
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        rows = self._begin(X)
+        order = self._random.randint(len(rows), size=self.n_steps)
+        self._place(rows if len(rows) <= 5000 else rows[self._random.choice(len(rows), 5000)])
+        self._learn(rows, order)
+        return self
+
+    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn from each row once, in order. The first batch places the nodes; the schedule carries on."""
+        if hasattr(self, "weights_"):
+            rows = validate_data(self, X, dtype=np.float32, order="C", reset=False, force_writeable=True)
+        else:
+            self._place(rows := self._begin(X))
+        self._learn(rows, np.arange(len(rows)))
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        X = self._new_rows(X)
+        found = map_loops.winners(self._columns(), np.ascontiguousarray(X, dtype=np.float32))
+        nodes = np.column_stack(np.divmod(found, self.weights_.shape[1]))
+        coordinates = nodes.astype(float)
+        if self.interpolate:
+            for rows in gen_batches(len(X), 4096):
+                coordinates[rows] += local_offsets(self.weights_, X[rows], nodes[rows])
+        return coordinates
+
+    def _check_shape(self, name: str) -> None:
+        shape = getattr(self, name)
+        if np.shape(shape) != (2,):
+            raise ValueError(f"{name}={shape!r} is not possible: use (rows, columns).")
+        for side in shape:
+            check_count(f"A side of {name}", side, 1000)
+
+    def _check(self) -> None:
+        self._check_shape("shape")
+
+    def _begin(self, X: ArrayLike) -> Array:
+        self._check()
+        check_count("n_steps", self.n_steps)
+        check_positive("learning_rate", self.learning_rate)
+        self._random = check_random_state(self.random_state)
+        self.n_steps_seen_, self.n_components_ = 0, 2
+        return validate_data(self, X, dtype=np.float32, order="C", force_writeable=True)
+
+    def _place(self, X: Array) -> None:
+        mean, axes, sd = _plane(X)
+        self.weights_ = _grid(self.shape, mean, axes * (4 * sd / self.shape)[:, None])
+
+    def _columns(self) -> Array:
+        """The weights as the loops want them. Rounding to float32 also sheds the last digits of the PCA."""
+        return np.ascontiguousarray(self.weights_.reshape(-1, self.n_features_in_).T, dtype=np.float32)
+
+    def _first_radius(self) -> float:
+        return max(max(self.shape) / 2, LAST_RADIUS)
+
+    def _learn(self, X: Array, order: Array) -> None:
+        done = np.minimum((self.n_steps_seen_ + np.arange(len(order))) / self.n_steps, 1)
+        rates = self.learning_rate * min(1, 0.01 / self.learning_rate) ** done
+        radii = self._first_radius() * (LAST_RADIUS / self._first_radius()) ** done
+        W = self._columns()
+        self._steps(W, X, order, rates.astype(np.float32).astype(float), radii.astype(np.float32).astype(float))
+        if not np.isfinite(W).all():
+            raise ValueError(f"The map diverged: learning_rate={self.learning_rate} overshoots. Use at most 1.")
+        self.weights_ = W.T.reshape(self.weights_.shape).astype(float)
+        self.n_steps_seen_ += len(order)
+
+    def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
+        map_loops.train_som(W, self.weights_.shape[1], X, order, rates, radii)
+
+
+class ViSOM(SOM):
+    """A map whose neighbouring nodes stay `resolution` (λ) apart, so that distances on it can be read.
+
+    Coordinates are in grid steps: multiply by λ for the data's units. By default λ lets the map span four SDs of
+    the first principal component (fitted: `resolution_`).
+    """
+
+    _reach = np.inf
+
+    def __init__(
+        self,
+        shape: tuple[int, int] = (10, 10),
+        resolution: float | None = None,
+        n_steps: int = 30_000,
+        random_state: int | None = None,
+        learning_rate: float = 0.1,
+        interpolate: bool = True,
+    ) -> None:
+        super().__init__(shape, n_steps, random_state, learning_rate, interpolate)
+        self.resolution = resolution
+
+    def _set_resolution(self, sd: float, side: int) -> None:
+        self.resolution_ = float(np.float32(4 * sd / side) or 1) if self.resolution is None else self.resolution
+        check_positive("resolution", self.resolution_)
+
+    def _place(self, X: Array) -> None:
+        mean, axes, sd = _plane(X)
+        self._set_resolution(sd[0], max(self.shape))
+        self.weights_ = _grid(self.shape, mean, self.resolution_ * axes)
+
+    def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
+        # Steps on the nodes' own weights are extra, so that every sample is still seen.
+        repeats = 1 + (self._random.random_sample(len(order)) < REFRESH / (1 - REFRESH))
+        order, rates, radii = (np.repeat(a, repeats) for a in (order, rates, radii))
+        extra = np.cumsum(repeats)[repeats == 2] - 1
+        order[extra] = -1 - self._random.randint(W.shape[1], size=len(extra))
+        cols, spacing = self.weights_.shape[1], float(self.resolution_)
+        if gain := map_loops.train_visom(W, cols, X, order, rates, radii, spacing, self._reach):
+            raise ValueError(
+                f"The map diverged: a step had α η β = {gain:.1f}, and above 2 each correction overshoots more than "
+                f"the last. resolution={spacing:g} is too small for these distances, or "
+                f"learning_rate={self.learning_rate:g} too large."
+            )
+
+
+class GrowingViSOM(ViSOM):
+    """A ViSOM that starts as 5 x 5 nodes on the data and spreads along it, up to `max_shape`.
+
+    It learns only from samples within reach of their winner: two node spacings, plus the samples' typical distance
+    to their nearest ones. Every `grow_every` steps it extrapolates a row or column on the side with most such
+    samples beyond the border. The paper leaves the details to another; these are the project's reading.
+    """
+
+    def __init__(
+        self,
+        max_shape: tuple[int, int] = (10, 10),
+        resolution: float | None = None,
+        n_steps: int = 30_000,
+        random_state: int | None = None,
+        learning_rate: float = 0.1,
+        interpolate: bool = True,
+        grow_every: int = 1000,
+    ) -> None:
+        self.max_shape = max_shape
+        self.resolution = resolution
+        self.n_steps = n_steps
+        self.random_state = random_state
+        self.learning_rate = learning_rate
+        self.interpolate = interpolate
+        self.grow_every = grow_every
+
+    def _check(self) -> None:
+        self._check_shape("max_shape")
+        check_count("grow_every", self.grow_every)
+
+    def _first_radius(self) -> float:
+        return 2.5
+
+    def _place(self, X: Array) -> None:
+        X = X[:: len(X) // 2000 + 1].astype(float)
+        mean, _, sd = _plane(X)
+        self._set_resolution(sd[0], max(self.max_shape))
+        gap = np.median(neighbours(X, min(5, len(X) - 1))[1].max(axis=1)) if len(X) > 1 else 0
+        self._reach = float(np.float32(2 * self.resolution_ + gap))
+        seed = X[neighbours(X, 1, mean[None])[0][0, 0]]  # the mean itself may lie off a curved sheet
+        distances = np.linalg.norm(X - seed, axis=1)
+        centre, axes, _ = _plane(X[distances <= max(self._reach, np.sort(distances)[:10][-1])])
+        rows, cols = np.minimum(self.max_shape, 5)
+        self.weights_ = _grid((rows, cols), centre, self.resolution_ * axes)
+        self._recent = np.empty((0, X.shape[1]), dtype=np.float32)
+
+    def _learn(self, X: Array, order: Array) -> None:
+        due = self.grow_every - self.n_steps_seen_ % self.grow_every
+        for part in np.split(order, range(due, len(order), self.grow_every)):
+            super()._learn(X, part)
+            self._recent = np.concatenate([self._recent, X[part]])
+            if self.n_steps_seen_ % self.grow_every == 0:
+                self._grow(self._recent)
+                self._recent = self._recent[:0].copy()
+
+    def _grow(self, X: Array) -> None:
+        W = self.weights_
+        nodes = np.divmod(map_loops.winners(self._columns(), X), W.shape[1])
+        offset = X - W[nodes]
+        near = np.linalg.norm(offset, axis=1) <= self._reach
+        most = 0
+        for axis, end in ((0, 0), (0, -1), (1, 0), (1, -1)):
+            if W.shape[axis] >= self.max_shape[axis]:
+                continue
+            border = W.take(end, axis)
+            outward = border - W.take(1 if end == 0 else -2, axis)
+            step = outward[nodes[1 - axis]]
+            beyond = np.sum(offset * step, axis=1) > np.sum(step**2, axis=1) / 2
+            count = np.sum(near & beyond & (nodes[axis] == end % W.shape[axis]))
+            if count > most:
+                most, self.weights_ = (
+                    count,
+                    np.insert(W, 0 if end == 0 else W.shape[axis], border + outward, axis),
+                )

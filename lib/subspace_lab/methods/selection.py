@@ -1,0 +1,147 @@
+"""Cross-validated RDA and LapLDA, with one decomposition per penalty serving every α."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import linalg
+from sklearn.model_selection import check_cv
+
+from subspace_lab.methods import eigen
+from subspace_lab.methods.base import Array, check_positive
+from subspace_lab.methods.discriminant import RDA, LapLDA, Supervised, between_factor
+from subspace_lab.methods.graphs import (
+    heat_graph,
+    laplacian_scatter,
+    neighbours,
+    same_class_edges,
+    smallest,
+    squared_distances,
+)
+
+ALPHAS = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3)
+
+
+def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[Array]:
+    """Unit directions of H'H w = λ (S_t + α R) w for each α, where S_t = diag(scale²).
+
+    In a basis T with T'S_tT = I and T'RT = diag(r), each denominator is diag(1 + α r), and what is left is an
+    eigenproblem of the size of the number of classes.
+    """
+    r, T = linalg.eigh(R / np.outer(scale, scale), driver="evd")
+    T /= scale[:, None]
+    G = H @ T
+    for alpha in alphas:
+        solved = G / (1 + alpha * np.maximum(r, 0))
+        values, U = np.linalg.eigh(solved @ G.T)
+        W = T @ (solved.T @ U[:, values > eigen.NULL * values[-1]])
+        yield W / np.linalg.norm(W, axis=0)
+
+
+class _Selected(Supervised):
+    """Picks the setting with the best mean 1-NN accuracy over stratified folds, and refits on all rows.
+
+    Of equal settings the first wins, as in GridSearchCV. Fitted: `best_params_`, `best_estimator_`, and
+    `cv_scores_` (graphs x alphas).
+    """
+
+    alphas: Sequence[float]
+    cv: Any
+    energy: float | None = None
+
+    def _settings(self) -> list[dict[str, Any]]:
+        return [{}]
+
+    def _alphas(self, X: Array) -> Array:
+        return np.array(self.alphas, dtype=float)
+
+    def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
+        raise NotImplementedError
+
+    def _estimator(self) -> RDA | LapLDA:
+        raise NotImplementedError
+
+    def _fold_scores(self, X: Array, y: Array, train: Array, held: Array, alphas: Array) -> Iterator[float]:
+        centred = X - X[train].mean(axis=0)
+        Z = centred @ eigen.span(centred[train], self.energy or 1.0)
+        known, unseen = Z[train], Z[held]
+        H, scale = between_factor(known, y[train]), np.linalg.norm(known, axis=0)
+        for R in self._penalties(known, y[train]):
+            for W in _path(H, scale, R, alphas):
+                nearest = smallest(squared_distances(unseen @ W, known @ W), 1)[:, 0]
+                yield np.mean(y[train][nearest] == y[held])
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._rows_and_codes(X, y)
+        X, y = X[y >= 0], y[y >= 0]
+        for alpha in self.alphas:
+            check_positive("alphas", alpha)
+        alphas, settings = self._alphas(X), self._settings()
+        if not len(alphas) or not settings:
+            raise ValueError("Every grid needs at least one value.")
+        Z = X - X.mean(axis=0)
+        if Z.shape[1] > len(Z):
+            Z = Z @ eigen.span(Z)  # a rotation: it changes no distance, and the folds need not carry the width
+        folds = check_cv(self.cv, y, classifier=True).split(Z, y)
+        scores = np.mean([list(self._fold_scores(Z, y, train, held, alphas)) for train, held in folds], axis=0)
+        self.cv_scores_ = scores.reshape(len(settings), len(alphas))
+        graph, a = divmod(int(np.argmax(scores >= scores.max() - 1e-12)), len(alphas))
+        self.best_params_ = {**settings[graph], "alpha": float(alphas[a])}
+        self.best_estimator_ = self._estimator().set_params(**self.best_params_).fit(X, y)
+        self.mean_ = self.best_estimator_.mean_
+        self._keep(self.best_estimator_.components_.T)
+        return self
+
+
+class RDACV(_Selected):
+    """RDA with α chosen by cross-validation among `alphas` times the mean eigenvalue of S_t."""
+
+    def __init__(self, alphas: Sequence[float] = ALPHAS, cv: Any = 5) -> None:
+        self.alphas = alphas
+        self.cv = cv
+
+    def _alphas(self, X: Array) -> Array:
+        return np.array(self.alphas) * len(X) * X.var(axis=0).sum() / min(len(X) - 1, X.shape[1])
+
+    def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
+        yield np.eye(Z.shape[1])
+
+    def _estimator(self) -> RDA:
+        return RDA()
+
+
+class LapLDACV(_Selected):
+    """LapLDA with α, k and σ (as a multiple of the mean neighbour distance) chosen by cross-validation."""
+
+    def __init__(
+        self,
+        alphas: Sequence[float] = ALPHAS,
+        n_neighbors: Sequence[int] = (5,),
+        sigma_scales: Sequence[float] = (1.0,),
+        class_specific: bool = False,
+        energy: float | None = None,
+        cv: Any = 5,
+    ) -> None:
+        self.alphas = alphas
+        self.n_neighbors = n_neighbors
+        self.sigma_scales = sigma_scales
+        self.class_specific = class_specific
+        self.energy = energy
+        self.cv = cv
+
+    def _settings(self) -> list[dict[str, Any]]:
+        for scale in self.sigma_scales:
+            check_positive("sigma_scales", scale)
+        return [{"n_neighbors": k, "sigma_scale": s} for k, s in product(self.n_neighbors, self.sigma_scales)]
+
+    def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
+        for k in self.n_neighbors:
+            index, distance = neighbours(Z, k)
+            for scale in self.sigma_scales:
+                W = heat_graph(index, distance, scale * distance.mean())
+                yield laplacian_scatter(Z, same_class_edges(W, y) if self.class_specific else W)
+
+    def _estimator(self) -> LapLDA:
+        return LapLDA(class_specific=self.class_specific, energy=self.energy)

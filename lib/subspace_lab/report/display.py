@@ -1,0 +1,146 @@
+"""Tables, figures and text as notebook outputs that also carry their numbers, for checking a rerun against."""
+
+import html
+import io
+import textwrap
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from IPython.display import display
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from PIL import Image
+
+from subspace_lab.report.plots import RED, plain
+
+VALUES = "application/vnd.subspace-lab.values+json"
+
+
+class Strong(str):
+    """Text that a table sets in bold."""
+
+
+def _publish(bundle: dict[str, Any], values: Any, tolerance: float, **metadata: Any) -> None:
+    flat = np.asarray(values, dtype=float).ravel()
+    numbers = [float(f"{value:.12g}") if np.isfinite(value) else None for value in flat]
+    display(
+        {**bundle, VALUES: {"values": " ".join(map(str, numbers)), "tolerance": tolerance}},
+        raw=True,
+        metadata=metadata,
+    )
+
+
+def show_text(markdown: str, tolerance: float = 0) -> None:
+    _publish({"text/markdown": markdown, "text/plain": markdown}, [], tolerance)
+
+
+def _cell(value: Any, digits: int) -> str:
+    if pd.isna(value):
+        return ""
+    return f"{round(value, digits) + 0:.{digits}f}" if isinstance(value, float | np.floating) else str(value)
+
+
+def show_table(frame: pd.DataFrame, caption: str, values: pd.DataFrame | None, digits: int, tolerance: float) -> None:
+    """Every row of `frame`, with all text escaped. `values` holds the numbers behind cells that are text."""
+    named = any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex)
+    heads = [name or "" for name in frame.index.names] if named else []
+    columns = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
+
+    def tag(name: str, text: str, align: str = "right") -> str:
+        inner = f"<b>{html.escape(text)}</b>" if isinstance(text, Strong) else html.escape(text)
+        wrap = "" if name == "th" or len(text) > 30 else ";white-space:nowrap"
+        return f'<{name} style="text-align:{align}{wrap}">{inner}</{name}>'
+
+    rows = [
+        [value if isinstance(value, str) else _cell(value, digits) for value in row] for row in frame.itertuples(False)
+    ]
+    sides = [
+        "left" if any(text[:1].isalpha() and text != "not run" for text in column) else "right" for column in zip(*rows)
+    ]
+    sides = sides or ["right"] * len(columns)
+    lines = [
+        "".join(
+            [
+                *(tag("th", str(name), "left") for name in heads),
+                *map(tag, ["th"] * len(columns), columns, sides),
+            ]
+        )
+    ]
+    previous: tuple[Any, ...] = ()
+    for key, row in zip(frame.index, rows):
+        key = key if isinstance(key, tuple) else (key,)
+        labels = ["" if key[: i + 1] == previous[: i + 1] else _cell(key[i], digits) for i in range(len(heads))]
+        lines.append("".join([*(tag("th", text, "left") for text in labels), *map(tag, ["td"] * len(row), row, sides)]))
+        previous = key
+    notes = frame.attrs.get("notes", [])
+    lines += [
+        f'<td colspan="{len(heads) + len(columns)}" style="text-align:left">{html.escape(note)}</td>' for note in notes
+    ]
+    body = "".join(f"<tr>{line}</tr>" for line in lines[1:])
+    page = (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(caption)}</p><div style="overflow-x:auto">'
+        f'<table class="dataframe"><thead><tr>{lines[0]}</tr></thead><tbody>{body}</tbody></table></div></div>'
+    )
+    text = pd.DataFrame(rows, frame.index, columns).to_string(index=named) if rows else "(no rows)"
+    numbers = (frame if values is None else values).select_dtypes("number").to_numpy(float, na_value=np.nan)
+    _publish({"text/html": page, "text/plain": "\n".join([caption, text, *notes])}, numbers, tolerance)
+
+
+def _digest(values: Any) -> list[float]:
+    """A short series whole; of a long one, figures that do not change when its sign does."""
+    array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
+    array = array[np.isfinite(array)]
+    return array.tolist() if len(array) <= 64 else [len(array), np.abs(array).mean(), array.std()]
+
+
+def plotted_values(figure: Figure) -> list[float]:
+    """What the figure's lines, points, bands, bars and images show."""
+    series: list[Any] = []
+    for ax in figure.axes:
+        for line in ax.lines:
+            series += list(line.get_xydata().T)
+        for collection in ax.collections:
+            if isinstance(collection, PathCollection):
+                series += list(collection.get_offsets().T)
+            elif collection.get_array() is not None:
+                series.append(collection.get_array())
+            elif paths := collection.get_paths():
+                series += list(np.concatenate([path.vertices for path in paths]).T)
+        series += [
+            [*bar.get_xy(), bar.get_width(), bar.get_height()] for bar in ax.patches if type(bar) is plt.Rectangle
+        ]
+        series += [image.get_array() for image in ax.images]
+    return [value for values in series for value in _digest(values)]
+
+
+def show_figure(figure: Figure, caption: str, source: str, standin: bool, path: Path | None, tolerance: float) -> None:
+    """Write the data's source under the figure, save it for print if there is a path, and show it."""
+    footer = textwrap.fill(plain(source), int(figure.get_figwidth() * 17))
+    figure.text(
+        0.005,
+        -0.012,
+        footer,
+        va="top",
+        size=7.5,
+        color=RED if standin else "#666666",
+        weight="bold" if standin else None,
+    )
+    options: dict[str, Any] = {"format": "png", "bbox_inches": "tight", "metadata": {"Software": None}}
+    if path:
+        figure.savefig(path, dpi=200, **options)
+    figure.savefig(picture := io.BytesIO(), dpi=130, **options)
+    with Image.open(picture) as image:
+        width = round(image.width * 0.75)
+        if picture.getbuffer().nbytes > 200_000:  # photographs; 256 colours keep the notebook small
+            image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+                picture := io.BytesIO(), "png"
+            )
+    bundle = {"image/png": b64encode(picture.getvalue()).decode(), "text/plain": f"{caption} {source}"}
+    _publish(bundle, plotted_values(figure), tolerance, **{"image/png": {"width": width, "alt": caption}})
+    page = f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(caption)}</p>'
+    _publish({"text/html": page, "text/plain": caption}, [], tolerance)
+    plt.close(figure)

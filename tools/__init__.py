@@ -1,0 +1,1 @@
+"""Upkeep of the committed results. Not part of the installed package."""
