@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Array = NDArray[Any]
 Origin = Literal["real", "standin", "user"]
@@ -21,6 +22,9 @@ class Dataset:
     `images` is (samples, height, width) with values in [0, 1], or None for a table. `origin` says whether this is
     a paper's set ("real"), a generated stand-in or the user's own. `factors` holds what else is known of each
     sample, such as its lighting condition, and `checksums` the SHA-256 of each file read.
+
+    In a user's data `y` counts from 0 through `class_names`, with -1 for an unlabelled sample. `feature_names` are a
+    table's columns, and `notes` say how the files were read and what was left out.
     """
 
     name: str
@@ -32,6 +36,9 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     factors: dict[str, Array] = field(default_factory=dict)
     checksums: dict[str, str] = field(default_factory=dict)
+    class_names: tuple[str, ...] = ()
+    feature_names: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def images(self) -> Array | None:
@@ -45,10 +52,11 @@ class Dataset:
         """Resized by nearest neighbour, without smoothing."""
         if (images := self.images) is None:
             raise DataError(f"{self.title} is a table, so it has no images to resize.")
-        rows, cols = ((2 * np.arange(n) + 1) * old // (2 * n) for n, old in zip((height, width), images.shape[1:]))
-        X = np.ascontiguousarray(images[:, rows[:, None], cols].reshape(len(images), -1))
+        pixels = Image.fromarray(np.arange(images[0].size, dtype=np.int32).reshape(images[0].shape))
+        X = self.X.take(np.ravel(pixels.resize((width, height), Image.Resampling.NEAREST)), axis=1)
         return replace(self, X=X, image_shape=(height, width))
 
     def __repr__(self) -> str:
         size = " x ".join(map(str, self.image_shape or self.X.shape[1:]))
-        return f"<{self.title} ({self.origin}): {len(self.X)} samples of {size} in {len(np.unique(self.y))} classes>"
+        classes = len(np.setdiff1d(self.y, -1))
+        return f"<{self.title} ({self.origin}): {len(self.X)} samples of {size} in {classes} classes>"

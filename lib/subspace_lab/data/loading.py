@@ -1,8 +1,9 @@
 """The one way in to every data set."""
 
 import warnings
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from subspace_lab.data.dataset import DataError, Dataset, Origin
 from subspace_lab.data.fetch import Unavailable, fetch
 from subspace_lab.data.heads import heads
 from subspace_lab.data.readers import Samples
+from subspace_lab.data.reading import Options, ReadingWarning
+from subspace_lab.data.user_files import read_path
 
 
 def _dataset(name: str, title: str, credit: str, origin: Origin, samples: Samples, **checksums: str) -> Dataset:
@@ -37,9 +40,18 @@ def make_heads(
 
 
 def load(
-    name_or_path: str | PathLike[str], label: str | None = None, *, data: str = "auto", ar_path: str = ""
+    name_or_path: str | PathLike[str],
+    label: str | None = None,
+    *,
+    data: str = "auto",
+    ar_path: str = "",
+    **options: Any,
 ) -> Dataset:
-    """One of the papers' data sets by its name.
+    """One of the papers' data sets by its name, or else your own folder of images, table, .mat or .npz file.
+
+    `label` names the column or array of the classes. The other `options` for your own files are those of
+    `subspace-lab compare`: ignore, keep, missing, header, separator, decimal, encoding, sheet, features, samples, size,
+    subsample and seed. Whatever is left out is named in a warning, and in the result's `notes`.
 
     `data` is "real", "standin", or "auto": the real set where it can be had, or else a stand-in, with a warning.
     AR is read from the licensed copy in `ar_path`.
@@ -48,7 +60,14 @@ def load(
         raise DataError(f"data={data!r} is not possible: use 'auto', 'real' or 'standin'.")
     name = str(name_or_path).lower()
     if name not in CATALOGUE:
-        raise DataError(f"{str(name_or_path)!r} is neither a path nor one of: {', '.join(CATALOGUE)}.")
+        if not name or not Path(name_or_path).expanduser().exists():
+            raise DataError(f"{str(name_or_path)!r} is neither a path nor one of: {', '.join(CATALOGUE)}.")
+        dataset = read_path(fspath(name_or_path), Options("" if label is None else str(label), **options))
+        for note in dataset.notes[1:]:  # the first only says where the classes come from
+            warnings.warn(f"{dataset.title}: {note}", ReadingWarning, stacklevel=2)
+        return dataset
+    if label or options:
+        raise DataError(f"{name!r} is one of the papers' sets, which take no options. For a path, write ./{name}.")
     entry = CATALOGUE[name]
     if entry.standin is None:
         if not ar_path:
