@@ -7,6 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
+from subspace_lab.cli.compare import compare
+from subspace_lab.cli.options import Assignments, Jobs, Out, Profile, Scheduler
+
 app = typer.Typer(
     help="Two papers on subspace methods, recomputed in notebooks.",
     no_args_is_help=True,
@@ -14,15 +17,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-Profile = Annotated[str, typer.Option(metavar="quick|paper", help="quick uses fewer splits and smaller grids.")]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. By default a new folder under runs/.")]
-Assignments = Annotated[
-    list[str] | None,
-    typer.Option("-p", metavar="NAME=VALUE", help="A notebook parameter; see `list`. Repeatable."),
-]
-Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes. By default one per core.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the work to this dask scheduler.")]
 
 
 def _wrapped(text: str, indent: str = "    ") -> str:
@@ -120,6 +114,9 @@ def show_data(
             print(f"    Source: {source.addresses()[0]}")
         print(f"    Terms:  {entry.terms}\n    Credit: {entry.credit}")
     raise typer.Exit(int(failed))
+
+
+app.command()(compare)
 
 
 def main() -> None:

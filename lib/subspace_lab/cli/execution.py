@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,9 +54,16 @@ def _without_progress(stream: NotebookNode) -> str:
 
 
 class _Terminal:
-    """Passes the kernel's warnings on, and its progress bar too if someone is watching."""
+    """Passes the kernel's warnings on, and its progress: as a bar in a terminal, or else as a line now and then."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
 
     def write(self, text: str) -> None:
+        done = re.findall(r"\rComputing[^\r]*?(\d+)/(\d+) \[", text)
+        if done and not sys.stderr.isatty() and time.monotonic() > self._last + 15:
+            self._last = time.monotonic()
+            sys.stderr.write("  {} of {} tasks done\n".format(*done[-1]))
         sys.stderr.write(
             text if sys.stderr.isatty() else _without_progress(NotebookNode(text=text)) + "\n" * ("\n" in text)
         )

@@ -1,0 +1,107 @@
+"""From every split's scores to a table of verdicts, and from that to one sentence."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from subspace_lab.experiments import Split, corrected_t_test, holm
+from subspace_lab.experiments.significance import Difference
+
+LEVEL = 0.05
+UNREDUCED = "no reduction"
+SIMPLE = ("PCA", "RDA", UNREDUCED)
+
+
+def _commonest(values: pd.Series) -> str:
+    return str(values.mode().iloc[0])
+
+
+def _test(differences: pd.Series, splits: Sequence[Split]) -> Difference:
+    """Scores move in whole samples, so all splits may agree by luck. The spread is then one test sample, not zero."""
+    d = differences.to_numpy(float).round(9)
+    if len(d) > 1 and np.ptp(d) == 0:
+        d += np.linspace(-100, 100, len(d)) / len(splits[0].test)
+    return corrected_t_test(d, float(np.mean([len(split.test) / len(split.train) for split in splits])))
+
+
+def compare_scores(
+    scores: pd.DataFrame, baselines: Mapping[str, str], splits: Sequence[Split], chance: float
+) -> pd.DataFrame:
+    """One row per method, tested against its baseline. `p_value` is corrected for all those tests, by Holm's rule.
+
+    A method that failed on any split gets no score. `beats_simple` says whether the same test puts it clearly ahead
+    of the best simple method, and `beats_chance` whether guessing would rarely reach its mean on one test set.
+    """
+    errors = scores.reindex(columns=["method", "error"]).dropna().groupby("method").error.first()
+    good = scores[~scores.method.isin(errors.index)].reindex(
+        columns=["method", "split", "score", "dimensions", "settings", "warning"]
+    )
+    wide, groups = good.pivot(index="split", columns="method", values="score"), good.groupby("method")
+
+    def tests(against: Mapping[str, pd.Series]) -> pd.DataFrame:
+        found = {m: _test(wide[m] - other, splits) for m, other in against.items()}
+        return pd.DataFrame(list(found.values()), list(found), ["difference", "low", "high", "p_value"], dtype=float)
+
+    table = pd.DataFrame({"mean": wide.mean(), "sd": wide.std()}, pd.Index(scores.method.unique(), name="method"))
+    table = table.join(tests({m: wide[baselines[m]] for m in wide if baselines[m] in wide and baselines[m] != m}))
+    table["p_value"], table["p_before_holm"] = holm(table.p_value), table.p_value
+    table["baseline"] = table.index.map(baselines)
+
+    n = len(splits[0].test)
+    table["beats_chance"] = (
+        holm(stats.binom.sf(np.round(table["mean"].round(9) * n / 100) - 1, n, chance / 100)) < LEVEL
+    )
+    simple = table["mean"].reindex(SIMPLE).dropna().round(9)
+    lead = tests(dict.fromkeys(wide, wide[simple.idxmax()]) if len(simple) else {})
+    table["beats_simple"] = table.index.isin(lead.index[(lead.p_value < LEVEL) & (lead.difference > 0)])
+
+    clear = table.p_value < LEVEL
+    verdicts = {
+        "failed": table.index.isin(errors.index),
+        "baseline": table.index == table.baseline,
+        "not tested": table.p_value.isna(),
+        "better": clear & (table.difference > 0) & table.beats_chance,
+        "worse": clear & (table.difference < 0),
+    }
+    table["verdict"] = np.select(list(verdicts.values()), list(verdicts), "no clear difference")
+    table["n_splits"] = groups.size().astype("Int64")
+    table["dimensions"] = groups.dimensions.quantile(0.5, interpolation="lower").astype("Int64") if len(good) else pd.NA
+    table["settings"] = groups.settings.agg(_commonest)
+    table["note"] = pd.concat([errors, good[good.warning != ""].groupby("method").warning.first()]).astype(object)
+    return table
+
+
+def answer(table: pd.DataFrame, chance: float) -> tuple[str, str | None]:
+    """Whether anything more elaborate than PCA or RDA is worth it, and the method to use, if any."""
+    means = table["mean"].round(9)
+    simple, others = means.reindex(SIMPLE).dropna(), table.drop(list(SIMPLE), errors="ignore")
+    failed = table.index[table.verdict == "failed"]
+    end = f" ({', '.join(failed)} failed)." if len(failed) else "."
+
+    def named(method: str) -> str:
+        return f"{'the unreduced data' if method == UNREDUCED else method} ({means[method]:.1f}% correct)"
+
+    if others.p_value.isna().all():
+        return f"No answer: a test needs two splits or more, and scores from PCA or RDA and another method{end}", None
+    if not table.beats_chance.any():
+        return f"No: no method does clearly better than chance, which is {chance:.1f}% here{end}", None
+    better, rival = others[others.verdict == "better"], simple.idxmax()
+    if len(worth := better[better.beats_simple]):
+        best = means[worth.index].idxmax()
+        row = table.loc[best]
+        p = "p < 0.001" if row.p_value < 0.001 else f"p = {row.p_value:.3f}"
+        also = f" and is also clearly ahead of {named(rival)}" * (rival != row.baseline)
+        return (
+            f"Yes: use {named(best)}, which beats {row.baseline} by {row.difference:.1f} points ({p}){also}{end}",
+            best,
+        )
+    if len(better):
+        best = means[better.index].idxmax()
+        reason = f"{named(best)} beats {table.baseline[best]}, but is not clearly ahead of {named(rival)}"
+        return f"No: {reason}, so use the latter{end}", rival
+    if rival == UNREDUCED and table.verdict[rival] != "better":  # a reduction that costs nothing clear is kept
+        rival = simple.drop(UNREDUCED).idxmax()
+    reason = f"none of the {others.p_value.count()} more elaborate methods clearly beats its baseline, PCA or RDA"
+    return f"No: {reason}, so use {named(rival)}{end}", rival
