@@ -1,7 +1,7 @@
 PYTHON ?= python3
 PROFILE ?= quick
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
 .PHONY: reproduce test lint check refresh lab book bench
 

@@ -1,6 +1,7 @@
 """A data set and where it came from."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -40,7 +41,7 @@ class Dataset:
     feature_names: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def images(self) -> Array | None:
         return None if self.image_shape is None else self.X.reshape(-1, *self.image_shape)
 

@@ -38,6 +38,9 @@ def library_digest() -> str:
     return joblib.hash([sources, [version(name) for name in ("numpy", "scipy", "scikit-learn", "numba")]])
 
 
+library_digest()  # now, while the files on disk are still the code that was imported
+
+
 def _settled(module_name: str | None) -> str | None:
     """What pins down a module of this library or of an installed package; None for the user's own code."""
     file = getattr(sys.modules.get(module_name or ""), "__file__", None)

@@ -18,9 +18,9 @@ from subspace_lab.methods.eigen import available, span
 from subspace_lab.methods.graphs import smallest, squared_distances
 
 RATES = (0.5, 0.005)  # the first and last step size
-RADII = (3.0, 0.1)  # the first and last radius of F, in mean distances between samples
+RADII = (1.0, 0.05)  # the first and last radius of F, in mean distances between samples
 TILE = 64  # points that move together, few enough to stay in the processor's first cache
-PLACING_STEPS = 15
+PLACING_STEPS = 10
 
 
 @compiled

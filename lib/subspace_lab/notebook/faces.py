@@ -1,4 +1,4 @@
-"""Huang & Yin's set-up, as notebooks 3_1_data and 3_3_1_vectors explain it, for the notebooks that reuse it."""
+"""Huang & Yin's set-up, as the notebooks of sections 3.1 and 3.3 explain it, for the notebooks that reuse it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA, KernelPCA
 
 from subspace_lab.data import DataError, Dataset
 from subspace_lab.experiments import Split, leave_condition_out, random_splits
-from subspace_lab.methods import LLE, LPP, CurvilinearCA, Isomap
+from subspace_lab.methods import LLE, LPP, SOM, BlockMap, BlockPCA, CurvilinearCA, GrowingViSOM, Isomap, TwoDPCA, ViSOM
 from subspace_lab.notebook.lab import Lab
 from subspace_lab.report import published
 
@@ -90,3 +90,15 @@ def vector_methods(s: Settings, seed: int) -> dict[str, BaseEstimator]:
         "ISOMAP": Isomap(d, radius=s.radius),
         "CCA": CurvilinearCA(d, s.n_epochs, random_state=seed),
     }
+
+
+def block_methods(s: Settings, seed: int) -> dict[str, BaseEstimator]:
+    """The five reducers of Table 2."""
+    shape = (s.map_size, s.map_size)
+    maps = {
+        "SOM": SOM(shape, random_state=seed),
+        "ViSOM": ViSOM(shape, s.visom_resolution, random_state=seed, interpolate=False),
+        "gViSOM": GrowingViSOM(shape, s.gvisom_resolution, random_state=seed, interpolate=False),
+    }
+    on_blocks = {name: BlockMap(estimator, s.block_size) for name, estimator in maps.items()}
+    return {"2DPCA": TwoDPCA(s.n_rows), "BPCA": BlockPCA(s.block_size), **on_blocks}

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from numpy.typing import NDArray
 
@@ -50,6 +52,18 @@ def use_style() -> None:
 def plain(text: object) -> str:
     """A user's text for a plot, where a pair of dollar signs would start mathematics."""
     return str(text).replace("$", r"\$")
+
+
+def panels(count: int, width: float = 3.1, height: float = 2.9, **options: Any) -> tuple[Figure, list[Axes]]:
+    """A row of `count` axes, each `width` inches wide."""
+    figure, axes = plt.subplots(1, count, figsize=(width * count + 0.5, height), squeeze=False, **options)
+    return figure, list(axes[0])
+
+
+def legend_above(figure: Figure, columns: int = 7) -> None:
+    """One legend for all panels."""
+    entries = {label: handle for ax in figure.axes for handle, label in zip(*ax.get_legend_handles_labels())}
+    figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
 
 
 def montage(images: NDArray[Any], columns: int | None = None, gap: int = 2) -> NDArray[Any]:

@@ -1,0 +1,88 @@
+"""A real dask scheduler and two workers, on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.decomposition import PCA
+
+from subspace_lab import LLE
+from subspace_lab.data import make_heads
+from subspace_lab.experiments import Task, random_splits, run, trials
+
+distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+
+    def start(*arguments):
+        line = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        return subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], cwd=folder, stderr=subprocess.DEVNULL)
+
+    processes = [start("scheduler", "--port", "0", "--scheduler-file", "s.json")]
+    processes += [start("worker", "--scheduler-file", "s.json", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+    try:
+        with distributed.Client(scheduler_file=str(folder / "s.json"), timeout=90, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=90)
+        yield json.loads((folder / "s.json").read_text())["address"], processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def both_ways(tasks, address, tmp_path, monkeypatch):
+    monkeypatch.setenv("SUBSPACE_LAB_CACHE", str(tmp_path / "here"))
+    local = run(tasks)
+    monkeypatch.setenv("SUBSPACE_LAB_CACHE", str(tmp_path / "there"))
+    monkeypatch.setenv("SUBSPACE_LAB_SCHEDULER", address)
+    return local, run(tasks)
+
+
+def test_the_command_gives_the_local_table(cluster, command, tmp_path):
+    request = ["run", "huang_yin/3_3_1_vectors", "--data", "standin", "-p", "datasets=orl", "-p", "train_sizes=3"]
+    for name, more in (("here", []), ("there", ["--scheduler", cluster[0]])):
+        done = command(*request, "-p", "n_splits=2", "--out", name, *more, SUBSPACE_LAB_CACHE=tmp_path / f"cache-{name}")
+        assert done.returncode == 0, done.stderr
+    here, there = ((tmp_path / name / "figures/huang_yin/table1_splits.csv").read_text() for name in ("here", "there"))
+    assert here == there and len(here.splitlines()) == 1 + 6 * 4 * 2
+
+
+def test_the_data_reaches_each_worker_once(cluster, tmp_path, monkeypatch):
+    def where(X, i):
+        time.sleep(0.1)
+        return {"process": os.getpid(), "copy": X.__array_interface__["data"][0]}
+
+    monkeypatch.setenv("SUBSPACE_LAB_SCHEDULER", cluster[0])
+    X = np.random.RandomState(0).rand(300, 300)
+    rows = run([Task(where, (X, i)) for i in range(16)])
+    assert set(rows.process) == {worker.pid for worker in cluster[1]}
+    assert len(rows.drop_duplicates()) == 2
+
+
+def test_a_worker_killed_mid_run_loses_nothing(cluster, tmp_path, monkeypatch):
+    victim, faces = cluster[1][0], make_heads(8, 8)
+    doomed = victim.pid
+
+    class Fatal(PCA):
+        def transform(self, X):
+            if os.getpid() == doomed:
+                os.kill(doomed, 9)
+            return super().transform(X)
+
+    tasks = trials(faces.X, faces.y, random_splits(faces.y, 3, 10), {"LLE": LLE(4, 9), "PCA": Fatal(4)})
+    pd.testing.assert_frame_equal(*both_ways(tasks, cluster[0], tmp_path, monkeypatch))
+    assert victim.wait(10) == -9
+
+
+def test_an_address_where_nothing_listens(command, tmp_path):
+    done = command("run", "huang_yin/3_1_data", "--scheduler", "tcp://127.0.0.1:9")
+    assert done.returncode == 2 and "No dask scheduler answers at tcp://127.0.0.1:9" in done.stderr
+    assert not (tmp_path / "runs").exists()

@@ -1,0 +1,90 @@
+"""The checks of the committed results can fail."""
+
+import copy
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from subspace_lab.cli.execution import execute
+from subspace_lab.places import NOTEBOOKS, ROOT
+from subspace_lab.report.display import VALUES
+from tools.outputs import folder_differences, text_difference
+from tools.reference import pair_problems
+
+SOURCE = """# %%
+import matplotlib.pyplot as plt
+import pandas as pd
+from subspace_lab.notebook import Lab
+lab = Lab("toy", {})
+
+# %%
+lab.table(pd.DataFrame({"score": [87.125] * 99 + [91.337]}), "A long table.")
+
+# %%
+fig, ax = plt.subplots()
+ax.plot([1, 2], [87.125, 91.337])
+lab.figure(fig, "A line.")
+"""
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory):
+    (source := tmp_path_factory.mktemp("pair") / "toy.py").write_text(SOURCE)
+    execute(source, source.with_suffix(".ipynb"), {})
+    return source, nbformat.read(source.with_suffix(".ipynb"), 4)
+
+
+def test_nbval_fails_on_a_planted_number_and_not_on_noise(pair, tmp_path):
+    def plant(name, cells, number, kind=VALUES):
+        notebook = copy.deepcopy(pair[1])
+        for cell in cells:
+            data = notebook.cells[cell].outputs[0].data
+            holder, key = (data[VALUES], "values") if kind == VALUES else (data, kind)
+            holder[key], count = re.subn(r"91\.3\d+", number, holder[key])
+            assert count == 1
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+
+    plant("noise", [1, 2], "91.337000000001")
+    plant("values", [1, 2], "91.339")
+    plant("shown", [1], "91.54", "text/html")
+    line = [sys.executable, "-m", "pytest", "-p", "conftest", "--nbval", "--nbval-current-env", "-rf", str(tmp_path)]
+    report = subprocess.run(line, cwd=ROOT, capture_output=True, text=True).stdout
+    assert "3 failed, 6 passed" in report, report
+    assert len(re.findall(r"stored '91.339'", report)) >= 2 and "stored '91.54'" in report
+
+
+def test_a_rounding_boundary_passes_but_a_changed_word_or_count_does_not():
+    assert text_difference("87.12 match", "87.13 match") is None
+    assert text_difference("87.12 match", "87.12 close")
+    assert text_difference("12 of 144", "13 of 144")
+
+
+def test_a_drifted_pair_and_an_unexecuted_cell_are_found(pair, tmp_path):
+    source, notebook = shutil.copy(pair[0], tmp_path / "toy.py"), copy.deepcopy(pair[1])
+    nbformat.write(notebook, tmp_path / "toy.ipynb")
+    assert pair_problems(source) == []
+    notebook.cells[1].execution_count = None
+    nbformat.write(notebook, tmp_path / "toy.ipynb")
+    assert "unexecuted" in pair_problems(source)[0]
+    source.write_text(SOURCE.replace("A line", "A curve"))
+    assert "drifted" in pair_problems(source)[0]
+
+
+def test_a_stale_or_changed_table_is_found(tmp_path):
+    for folder, score in (("stored", "87.12"), ("fresh", "87.13")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "table1.csv").write_text(f"method,ours\nPCA,{score}\n")
+    (tmp_path / "stored/table9.csv").write_text("old")
+    stale, changed = folder_differences(tmp_path / "stored", tmp_path / "fresh")
+    assert "table9.csv is committed, but no notebook" in stale and "87.13" in changed
+
+
+@pytest.mark.parametrize("source", sorted([*NOTEBOOKS.glob("*.py"), *NOTEBOOKS.glob("*/*.py")]), ids=lambda p: p.stem)
+def test_the_committed_pairs_are_in_step_small_and_portable(source):
+    assert pair_problems(source) == []
+    text = source.with_suffix(".ipynb").read_text(encoding="utf-8")
+    assert len(text) < 1_600_000 and str(ROOT) + "/" not in text and '"stderr"' not in text
