@@ -15,12 +15,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import Array, Projection, check_count, check_positive
+from subspace_lab.methods.base import Array, Projection, check_count, check_positive, check_square_fits
 from subspace_lab.methods.graphs import knn_graph, laplacian_scatter, same_class_edges
 
 
@@ -71,6 +71,9 @@ class _Discriminant(Supervised):
         mean = X[y >= 0].mean(axis=0)
         return mean, eigen.span(X[y >= 0] - mean, self.energy or 1.0)
 
+    def _solve(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
+        return eigen.largest_quotients(*self._terms(X, Z, y))
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._rows_and_codes(X, y)
         for name in {"alpha", "beta"} & set(self.get_params()):
@@ -81,7 +84,7 @@ class _Discriminant(Supervised):
         if self.n_components is not None:
             check_count("n_components", self.n_components, len(X) - 1, f"n_samples={len(X)}")
         self.mean_, axes = self._frame(X, y)
-        values, V = eigen.largest_quotients(*self._terms(X, (X - self.mean_) @ axes, y))
+        values, V = self._solve(X, (X - self.mean_) @ axes, y)
         found = max(1, int(np.sum(values > eigen.NULL * values[0])))
         count = eigen.available(self.n_components or min(most, found), found, "discriminant directions")
         self.eigenvalues_ = values[:count]
@@ -157,6 +160,9 @@ class SDA(_Discriminant):
         self.sigma = sigma
 
     def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
+        if len(X) > X.shape[1] and np.ptp(X, axis=0).any():  # the span would be no smaller than the whole space
+            check_square_fits(X.shape[1], "SDA")
+            return X.mean(axis=0), np.eye(X.shape[1])
         return X.mean(axis=0), eigen.span(X - X.mean(axis=0))
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
@@ -164,33 +170,62 @@ class SDA(_Discriminant):
         Sb, St = scatters(Z, y)
         return Sb, St + self.alpha * laplacian_scatter(Z, self.graph_) + self.beta * np.eye(len(St))
 
+    def _solve(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
+        A, B = self._terms(X, Z, y)
+        if self.beta <= eigen.NULL * np.trace(B):
+            return eigen.largest_quotients(A, B)
+        # B has an inverse, so every w with λ > 0 is B⁻¹ times a mix of the class means: search only among those.
+        T = np.linalg.qr(linalg.cho_solve(linalg.cho_factor(B), between_factor(Z[y >= 0], y[y >= 0]).T))[0]
+        values, V = eigen.largest_quotients(T.T @ A @ T, T.T @ B @ T)
+        return values, T @ V
 
-class CompactSDA(_Discriminant):
-    """SDA for one labelled row per class, where S_b = S_t, in the principal components of the labelled rows.
 
-    The cosine graph (fitted: `graph_`) is built on the rows as given, or with `reduced_graph` in those components.
+class _InPrincipalComponents(_Discriminant):
+    """Works in l - 1 principal components for l labelled rows, so that S_t has an inverse.
+
+    The paper does not say whose components. Those of all rows fit its Table 3; `pca_rows="labelled"` is the other
+    reading. With every row labelled the two are the same.
     """
 
-    def __init__(self, n_components: int | None = None, n_neighbors: int = 2, reduced_graph: bool = False) -> None:
+    pca_rows: str
+
+    def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
+        if self.pca_rows not in ("all", "labelled"):
+            raise ValueError(f"pca_rows={self.pca_rows!r} is not possible: use 'all' or 'labelled'.")
+        rows = X if self.pca_rows == "all" else X[y >= 0]
+        axes = eigen.span(rows - rows.mean(axis=0), self.energy or 1.0)
+        return X[y >= 0].mean(axis=0), np.ascontiguousarray(axes[:, : np.sum(y >= 0) - 1])
+
+
+class CompactSDA(_InPrincipalComponents):
+    """SDA for one labelled row per class, where S_b = S_t, in l - 1 principal components of the `pca_rows`.
+
+    The cosine graph (fitted: `graph_`) is built on the rows as given.
+    """
+
+    def __init__(self, n_components: int | None = None, n_neighbors: int = 2, pca_rows: str = "all") -> None:
         self.n_components = n_components
         self.n_neighbors = n_neighbors
-        self.reduced_graph = reduced_graph
+        self.pca_rows = pca_rows
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
-        self.graph_ = knn_graph(Z if self.reduced_graph else X, self.n_neighbors, "cosine")
+        self.graph_ = knn_graph(X, self.n_neighbors, "cosine")
         return scatters(Z, y)[1], laplacian_scatter(Z, self.graph_)
 
 
-class GPDA(_Discriminant):
-    """Globality preserving discriminant analysis, in the principal components of the labelled rows.
+class GPDA(_InPrincipalComponents):
+    """Globality preserving discriminant analysis, in at most l - 1 principal components of the `pca_rows`.
 
     With every row labelled X'X = S_t, and this is LDA for any α. `energy` is as in LapLDA.
     """
 
-    def __init__(self, n_components: int | None = None, alpha: float = 1.0, energy: float | None = None) -> None:
+    def __init__(
+        self, n_components: int | None = None, alpha: float = 1.0, energy: float | None = None, pca_rows: str = "all"
+    ) -> None:
         self.n_components = n_components
         self.alpha = alpha
         self.energy = energy
+        self.pca_rows = pca_rows
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
         Sb, St = scatters(Z, y)

@@ -1,11 +1,12 @@
 """Projections whose graph does not come from nearest neighbours (Qiao, Zhang & Chen, section 4.2)."""
 
 import warnings
+from functools import cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
+from scipy import linalg, optimize
 from scipy.special import softmax, xlogy
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lars_path
@@ -24,27 +25,51 @@ from subspace_lab.methods.graphs import laplacian_scatter, squared_distances
 SUM_WEIGHT = 30.0  # how much harder "the weights sum to 1" is enforced than the fit
 
 
+def _along_lasso_path(A: Array, b: Array, error: float) -> Array | None:
+    """The s of least L1 norm with |As - b| = error; None if the path goes astray or ends before that."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # raised at the path's end, once the fit is exact
+        path = lars_path(A, b * 1e4, method="lasso", max_iter=4 * len(A))[2] / 1e4
+    residuals = b[:, None] - A @ path
+    if (k := np.argmax(np.linalg.norm(residuals, axis=0) <= error)) == 0:
+        return None
+    r, step = residuals[:, k - 1], residuals[:, k] - residuals[:, k - 1]
+    share = np.roots([step @ step, 2 * r @ step, r @ r - error**2]).real.min()
+    s = path[:, k - 1] + share * (path[:, k] - path[:, k - 1])
+    slope = A.T @ (b - A @ s)
+    return s if s @ slope >= 0.999 * np.abs(s).sum() * np.abs(slope).max() else None  # the lasso's optimality test
+
+
+def _by_nonnegative_fits(A: Array, b: Array, error: float) -> Array:
+    """The same s, or else the best fit. With s = p - q and p, q ≥ 0, a price on (Σp + Σq)² is one more row."""
+
+    @cache
+    def weights(log_price: float) -> Array:
+        system = np.vstack([np.hstack([A, -A]), np.full(2 * A.shape[1], np.exp(log_price / 2))])
+        p, q = optimize.nnls(system, np.append(b, 0), maxiter=50 * max(system.shape))[0].reshape(2, -1)
+        return p - q
+
+    def excess(log_price: float) -> float:
+        return float(np.linalg.norm(A @ weights(log_price) - b)) - error
+
+    if excess(-20) >= 0:
+        return weights(-20)
+    return weights(optimize.brentq(excess, -20, 5, xtol=1e-4) if excess(5) > 0 else 5)
+
+
 def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
     """Weights of least L1 norm that sum to 1 and rebuild x from the rows of `others` within `tolerance`.
 
-    The lasso path holds the least L1 norm for every size of error, so it is followed down to the tolerance, or to
-    its end where that cannot be reached. The sum enters as one more, heavily weighted, equation.
+    Where that cannot be reached they give the best fit. The sum enters as one more, heavily weighted, equation.
+    The lasso path is four times as fast as the other solver, but ties (repeated or integer samples) can derail it.
     """
     A = (others - x).T
     unit = np.linalg.norm(A, axis=0).mean() or 1.0
     A = np.vstack([A / unit, np.full(len(others), SUM_WEIGHT)])
     A[-1] *= 1 - 1e-9 * np.sum(A[:-1] ** 2, axis=0)  # all columns tie at the start; let the nearest enter first
     b = np.append(np.zeros(len(x)), SUM_WEIGHT)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # raised at the path's end, once the fit is exact
-        path = lars_path(A, b * 1e4, method="lasso", max_iter=4 * len(A))[2] / 1e4
-    residuals = b[:, None] - A @ path
-    within = np.flatnonzero(np.linalg.norm(residuals, axis=0) <= tolerance / unit)
-    s = path[:, -1]
-    if len(within) and (k := within[0]) > 0:
-        r, step = residuals[:, k - 1], residuals[:, k] - residuals[:, k - 1]
-        share = np.roots([step @ step, 2 * r @ step, r @ r - (tolerance / unit) ** 2]).real.min()
-        s = path[:, k - 1] + share * (path[:, k] - path[:, k - 1])
+    if (s := _along_lasso_path(A, b, tolerance / unit)) is None:
+        s = _by_nonnegative_fits(A, b, tolerance / unit)
     return s / s.sum()
 
 

@@ -24,8 +24,8 @@ from subspace_lab.methods.graphs import (
 ALPHAS = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3)
 
 
-def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[Array]:
-    """Unit directions of H'H w = λ (S_t + α R) w for each α, where S_t = diag(scale²).
+def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[tuple[Array, Array]]:
+    """The λ above 0, largest first, and the w of H'H w = λ (S_t + α R) w for each α, where S_t = diag(scale²).
 
     In a basis T with T'S_tT = I and T'RT = diag(r), each denominator is diag(1 + α r), and what is left is an
     eigenproblem of the size of the number of classes.
@@ -36,8 +36,8 @@ def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[Array]:
     for alpha in alphas:
         solved = G / (1 + alpha * np.maximum(r, 0))
         values, U = np.linalg.eigh(solved @ G.T)
-        W = T @ (solved.T @ U[:, values > eigen.NULL * values[-1]])
-        yield W / np.linalg.norm(W, axis=0)
+        kept = np.flatnonzero(values > eigen.NULL * values[-1])[::-1]
+        yield values[kept], T @ (solved.T @ U[:, kept])
 
 
 class _Selected(Supervised):
@@ -63,13 +63,19 @@ class _Selected(Supervised):
     def _estimator(self) -> RDA | LapLDA:
         raise NotImplementedError
 
-    def _fold_scores(self, X: Array, y: Array, train: Array, held: Array, alphas: Array) -> Iterator[float]:
+    def _fold_scores(
+        self, X: Array, y: Array, train: Array, held: Array, alphas: Array, frame: Array
+    ) -> Iterator[float]:
+        """The accuracy of each graph and α on one fold. The columns of `frame` are the axes in which X is given."""
         centred = X - X[train].mean(axis=0)
-        Z = centred @ eigen.span(centred[train], self.energy or 1.0)
-        known, unseen = Z[train], Z[held]
+        axes = eigen.span(centred[train], self.energy or 1.0)
+        known, unseen = centred[train] @ axes, centred[held] @ axes
         H, scale = between_factor(known, y[train]), np.linalg.norm(known, axis=0)
         for R in self._penalties(known, y[train]):
-            for W in _path(H, scale, R, alphas):
+            for values, W in _path(H, scale, R, alphas):
+                if np.any(-np.diff(values) <= 1e-8 * values[:1]):  # ties are settled in the features, as in `fit`
+                    W = axes.T @ (frame.T @ eigen.unit_directions(values, frame @ (axes @ W), len(values)))
+                W /= np.linalg.norm(W, axis=0)
                 nearest = smallest(squared_distances(unseen @ W, known @ W), 1)[:, 0]
                 yield np.mean(y[train][nearest] == y[held])
 
@@ -82,10 +88,11 @@ class _Selected(Supervised):
         if not len(alphas) or not settings:
             raise ValueError("Every grid needs at least one value.")
         Z = X - X.mean(axis=0)
-        if Z.shape[1] > len(Z):
-            Z = Z @ eigen.span(Z)  # a rotation: it changes no distance, and the folds need not carry the width
+        # A rotation changes no distance, and the folds need not carry the width.
+        frame = eigen.span(Z) if Z.shape[1] > len(Z) else np.eye(Z.shape[1])
+        Z = Z @ frame
         folds = check_cv(self.cv, y, classifier=True).split(Z, y)
-        scores = np.mean([list(self._fold_scores(Z, y, train, held, alphas)) for train, held in folds], axis=0)
+        scores = np.mean([list(self._fold_scores(Z, y, a, b, alphas, frame)) for a, b in folds], axis=0)
         self.cv_scores_ = scores.reshape(len(settings), len(alphas))
         graph, a = divmod(int(np.argmax(scores >= scores.max() - 1e-12)), len(alphas))
         self.best_params_ = {**settings[graph], "alpha": float(alphas[a])}

@@ -1,0 +1,304 @@
+# %% [markdown]
+# # Qiao, Zhang & Chen 4.1: why locality can fail (the first Figure 3)
+#
+# In the [introduction](1_introduction.ipynb) a graph worked wonders, and in Tables 2 and 3 it lost to simpler
+# methods. The paper offers three reasons:
+#
+# 1. In many dimensions, no sample has neighbours that are really near.
+# 2. The nearest neighbours are often of another class, so the graph has wrong edges.
+# 3. The graph depends on $k$ and $\sigma$, which are hard to choose.
+#
+# It argues them in words and with one picture. **The three experiments here are ours**, so there are no published
+# numbers to compare with. They use fewer partitions than the tables do.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+from scipy import sparse
+from sklearn.decomposition import PCA
+from sklearn.metrics import pairwise_distances
+
+from subspace_lab import RDACV, LapLDA, LapLDACV, NearestNeighbor
+from subspace_lab.experiments import Split, Task, run, trials
+from subspace_lab.methods.graphs import knn_graph
+from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed, Several, Splits, TableSets
+from subspace_lab.notebook.qiao import (
+    PCA_FIRST,
+    errors_by_graph,
+    load_sets,
+    one_label,
+    partitions,
+    possible,
+    sheets,
+    training_rows,
+    unit_rows,
+)
+from subspace_lab.report import COLOURS, plot_mean, show_image
+from subspace_lab.report.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, plain
+
+# %% tags=["parameters"]
+seed: Seed = 0  # Fixes the random partitions and the made-up data.
+profile: Profile = "paper"  # quick uses 2 partitions, not 10 (for the third issue 1, not 5).
+data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
+# Names, or paths to your own table or folder of images.
+datasets: TableSets = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
+n_splits: Splits = None  # Random partitions per experiment; none leaves it to the profile.
+n_per_sheet: Count = 150  # Training samples on each of the four sheets of the first issue.
+n_unlabelled: Count = 9  # Unlabelled images per person in the experiments on faces, at most 29.
+alpha: Positive = 1.0  # LapLDA's α while k and σ vary.
+neighbour_grid: Several[Count] = [1, 2, 5, 20]  # The values of k tried.
+sigma_grid: Several[Positive] = [0.25, 0.5, 1.0, 4.0]  # The values of σ tried, in mean neighbour distances.
+out_dir: str = "runs/figures"  # Where tables and figures are written.
+
+# %%
+lab = Lab("qiao/4_1_why_locality_fails", globals())
+sets, pie = load_sets(lab, datasets), lab.load("pie-frontal")
+repeats = lab.n_splits(paper=10, quick=2)
+
+# %% [markdown]
+# ## Issue 1: dimension
+#
+# Take the stripes of the introduction, and widen each into a flat sheet of $d$ dimensions. The sheets keep their
+# distance, and a point's height still tells its class. Only the room inside a sheet grows. With $n$ points on it, the
+# distance to a neighbour on the same sheet goes as $n^{-1/d}$, and soon exceeds the gap to the next sheet.
+
+
+# %%
+def wrong_edges(graph, y):
+    """The share (%) of a graph's edges that join two classes."""
+    i, j = graph.nonzero()
+    return 100 * np.mean(y[i] != y[j])
+
+
+def wrong_on_sheets(n, d, seed):
+    X, y = sheets(n, d, seed)
+    return {"wrong": wrong_edges(knn_graph(X, 5), y)}
+
+
+# %%
+dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
+contest, counting = [], []
+for d in dimensions:
+    for i in range(repeats):
+        X, y = sheets(n_per_sheet + 200, d, (seed + i) % 2**31)
+        first = np.arange(len(y)) % (n_per_sheet + 200) < n_per_sheet
+        split = Split(np.flatnonzero(first), np.flatnonzero(~first))
+        contest += trials(X, y, [split], {"RDA": RDACV(), "LapLDA": LapLDACV()}, d=d)
+        counting += [Task(wrong_on_sheets, (n, d, (seed + i) % 2**31), dict(n=n, d=d)) for n in sizes]
+contest, counting = run(contest), run(counting)
+
+# %%
+fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.3), sharex=True)
+for n, colour in zip(sizes, [SKY, BLACK, ORANGE]):
+    plot_mean(left, counting[counting.n == n], "d", "wrong", label=f"{n} points per sheet", color=colour)
+for method, rows in contest.groupby("method"):
+    plot_mean(right, rows, "d", label=method)
+left.set(ylabel="edges between classes (%)", xticks=dimensions)
+right.set(ylabel="test accuracy (%)", title=f"{n_per_sheet} points per sheet")
+for ax in (left, right):
+    ax.set_xlabel("dimension of a sheet")
+    ax.legend()
+made_up = "four made-up parallel sheets"
+lab.figure(fig, "The 5-NN graph and its worth, ± one standard deviation. Both methods cross-validate α.", made_up)
+
+# %%
+by_dimension = contest.pivot_table("score", "d", "method").assign(
+    wrong_edges=counting[counting.n == n_per_sheet].groupby("d").wrong.mean()
+)
+lab.save(by_dimension.rename_axis("dimension").reset_index(), "dimension")
+gain = by_dimension.LapLDA - by_dimension.RDA
+lab.claim(
+    "The gain from locality fades as the dimension grows (we ask that it falls below half).",
+    gain.iloc[0] > 0 and gain.iloc[-1] < gain.iloc[0] / 2,
+    f"LapLDA's gain over RDA is {gain.iloc[0]:+.1f} points on sheets of dimension {gain.index[0]}, and "
+    f"{gain.iloc[-1]:+.1f} at dimension {gain.index[-1]}.",
+    made_up,
+)
+
+# %% [markdown]
+# Compare the three curves on the left: tripling the sample buys only a little more dimension. This is the paper's
+# paradox. We reduce the dimension to escape its curse, with a graph that was built under that curse.
+#
+# ## Issue 2: wrong edges
+#
+# The paper makes this point with three faces. We choose ours by a rule: the first image of the set, the same person's
+# image at the median distance from it, and the nearest image of anybody else.
+
+# %%
+distance = pairwise_distances(pie.X[:1], pie.X)[0].round(9)
+own, others = np.flatnonzero(pie.y == pie.y[0])[1:], np.flatnonzero(pie.y != pie.y[0])
+same, stranger = own[np.argsort(distance[own], kind="stable")[len(own) // 2]], others[distance[others].argmin()]
+
+fig, axes = plt.subplots(1, 5, figsize=(7.5, 2.2), width_ratios=[1, 0.7, 1, 0.7, 1])
+for ax, image, title in zip(axes[::2], [same, 0, stranger], ["the same person", "a face", "someone else"]):
+    show_image(ax, pie.images[image], title)
+for ax, image, colour in zip(axes[1::2], [same, stranger], [BLUE, RED]):
+    ax.annotate("", (0, 0.5), (1, 0.5), arrowprops=dict(arrowstyle="<->", color=colour, linewidth=1.5))
+    ax.text(0.5, 0.55, f"{distance[image]:.2f}", color=colour, ha="center", size=13)
+    ax.set_axis_off()
+caption = "Figure 3 (the first). Euclidean distances between three images, with grey values from 0 to 1."
+lab.figure(fig, caption, pie, save="figure3a")
+
+# %% [markdown]
+# One triple proves little, so we count. These are the graphs that the methods were given: five Euclidean neighbours
+# for the tables, and two cosine neighbours for the faces.
+
+
+# %%
+def as_laplda_sees(X, split, pca_first):
+    """The training and test rows, after the paper's PCA step if the set has one."""
+    if not pca_first:
+        return X[split.train], X[split.test]
+    pca = PCA(0.98, svd_solver="full").fit(X[split.train])
+    return pca.transform(X[split.train]), pca.transform(X[split.test])
+
+
+def wrong_in_table(X, y, split, pca_first, k):
+    return {"wrong": wrong_edges(knn_graph(as_laplda_sees(X, split, pca_first)[0], k), y[split.train])}
+
+
+def wrong_in_faces(X, y, split):
+    rows = training_rows(split)
+    return {"wrong": wrong_edges(knn_graph(X[rows], 2, "cosine"), y[rows])}
+
+
+# %%
+faces, tasks = unit_rows(pie), []
+for dataset in sets:
+    settings = (dataset.name in PCA_FIRST, *possible(dataset, 5, [5])[1])
+    tags = dict(dataset=dataset.name, data=dataset.origin, graph=dataset.title)
+    tasks += [
+        Task(wrong_in_table, (dataset.X, dataset.y, s, *settings), tags) for s in partitions(dataset, repeats, seed)
+    ]
+for count, splits in one_label(faces, [1, 4, 9, 19, 29], repeats, seed).items():
+    tags = dict(dataset=faces.name, data=faces.origin, graph=f"{faces.title}, {count} unlabelled")
+    tasks += [Task(wrong_in_faces, (faces.X, faces.y, split), tags) for split in splits]
+wrong = run(tasks).groupby(["dataset", "data", "graph"], sort=False).wrong.agg(wrong="mean", sd="std").reset_index()
+lab.save(wrong, "wrong_edges")
+
+fig, ax = plt.subplots(figsize=(6.5, 0.28 * len(wrong) + 0.7))
+colours = [COLOURS["SDA" if name == faces.name else "LapLDA"] for name in wrong.dataset]
+bars = ax.barh(np.arange(len(wrong)), wrong.wrong, xerr=wrong.sd.fillna(0), color=colours, ecolor=GREY)
+ax.bar_label(bars, fmt="%.0f", padding=3)
+ax.set_yticks(np.arange(len(wrong)), map(plain, wrong.graph))
+ax.set(xlabel="edges between classes (%)", xlim=(0, 100), ylim=(len(wrong) - 0.4, -0.6))
+lab.figure(fig, "Wrong edges in LapLDA's graphs (top) and SDA's (bottom), ± one standard deviation.")
+
+# %% [markdown]
+# The sets differ in their number of classes, so compare the bars of the faces with each other: it is the same task,
+# sampled more and more densely.
+#
+# A count does not show that these edges do the harm. For that we intervene: we peek at the hidden labels, delete a
+# share of the wrong edges, and refit compact SDA. No real method could do this. As a control, we delete equally many
+# edges at random.
+
+
+# %%
+def with_edges_deleted(X, y, split, seed):
+    rows = training_rows(split)
+    edges = sparse.triu(knn_graph(X[rows], 2, "cosine")).tocsr().sorted_indices().tocoo()
+    order = np.random.RandomState(seed).permutation(edges.nnz)
+    mistakes = order[(y[rows][edges.row] != y[rows][edges.col])[order]]
+    graphs = {}
+    for share in (0, 25, 50, 75, 100):
+        for deleted, queue in {"wrong edges": mistakes, "edges at random": order}.items():
+            kept = ~np.isin(np.arange(edges.nnz), queue[: len(mistakes) * share // 100])
+            half = sparse.csr_array((edges.data * kept, edges.coords), edges.shape)
+            graphs[deleted, share] = half + half.T
+    errors = errors_by_graph(X, y, split, graphs)
+    return [{"deleted": deleted, "share": share, "error": error} for (deleted, share), error in errors.items()]
+
+
+[face_splits] = one_label(faces, [n_unlabelled], repeats, seed).values()
+pruning = run(Task(with_edges_deleted, (faces.X, faces.y, split, seed)) for split in face_splits)
+
+# %%
+fig, ax = plt.subplots(figsize=(6, 3.3))
+for (deleted, rows), colour in zip(pruning.groupby("deleted"), [GREY, COLOURS["compact SDA"]]):
+    plot_mean(ax, rows, "share", "error", label=f"deleting {deleted}", color=colour)
+ax.set(xlabel="edges deleted, as a share of the wrong ones (%)", ylabel="error (%)", xticks=pruning.share.unique())
+ax.legend(loc="lower left")
+lab.figure(fig, f"Compact SDA with {n_unlabelled} unlabelled images per person, ± one standard deviation.", faces)
+
+error = pruning.groupby(["deleted", "share"]).error.mean()
+lab.save(error.reset_index().assign(dataset=faces.name, data=faces.origin), "deleted_edges")
+before, after, control = error["wrong edges", 0], error["wrong edges", 100], error["edges at random", 100]
+lab.claim(
+    "Edges between classes harm the projection.",
+    after < min(before, control) - 1,
+    f"Without them the error goes from {before:.1f}% to {after:.1f}%. Random deletion gives {control:.1f}%.",
+    faces,
+)
+
+# %% [markdown]
+# ## Issue 3: choosing $k$ and $\sigma$
+#
+# We hold $\alpha$ still and try a grid of graphs: in LapLDA on the tables, and in compact SDA on the faces, there with
+# Eq. 4's weights. Each number is a test accuracy, which a user could not see while choosing.
+
+
+# %%
+def table_grid(X, y, split, pca_first, grid, alpha):
+    y = np.unique(y, return_inverse=True)[1]
+    (train, test), rows = as_laplda_sees(X, split, pca_first), []
+    for k, scale in grid:
+        laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma_scale=scale).fit(train, y[split.train])
+        classifier = NearestNeighbor().fit(laplda.transform(train), y[split.train])
+        rows.append({"k": k, "sigma": scale, "score": 100 * classifier.score(laplda.transform(test), y[split.test])})
+    return rows
+
+
+def face_grid(X, y, split, grid):
+    graphs = {(k, scale): knn_graph(X[training_rows(split)], k, sigma_scale=scale) for k, scale in grid}
+    return [{"k": k, "sigma": s, "score": 100 - e} for (k, s), e in errors_by_graph(X, y, split, graphs).items()]
+
+
+# %%
+tasks, few = [], lab.n_splits(paper=5, quick=1)
+for dataset in sets:
+    grid = [(k, scale) for k in possible(dataset, 5, neighbour_grid)[1] for scale in sigma_grid]
+    settings, tags = (dataset.name in PCA_FIRST, grid, alpha), dict(dataset=dataset.name, data=dataset.origin)
+    tasks += [Task(table_grid, (dataset.X, dataset.y, s, *settings), tags) for s in partitions(dataset, few, seed)]
+grid, tags = [(k, scale) for k in neighbour_grid for scale in sigma_grid], dict(dataset=faces.name, data=faces.origin)
+tasks += [Task(face_grid, (faces.X, faces.y, split, grid), tags) for split in face_splits[:few]]
+grids = run(tasks).groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean().reset_index()
+lab.save(grids, "sensitivity")
+
+# %%
+n_columns = min(4, len(sets) + 1)
+n_rows = len(sets) // n_columns + 1
+fig, axes = plt.subplots(n_rows, n_columns, figsize=(2.4 * n_columns + 0.8, 2.4 * n_rows), squeeze=False)
+for ax, dataset in zip(axes.flat, [*sets, faces]):
+    accuracy = grids[grids.dataset == dataset.name].pivot(index="k", columns="sigma", values="score")
+    shade = ax.imshow(accuracy.max(axis=None) - accuracy, cmap="Oranges", vmin=0, vmax=15, aspect="auto")
+    for (i, j), value in np.ndenumerate(accuracy):
+        dark = accuracy.max(axis=None) - value > 10
+        ax.text(j, i, f"{value:.1f}", ha="center", va="center", size=8, color="white" if dark else BLACK)
+    ax.set_xticks(range(accuracy.shape[1]), [f"{scale:g}" for scale in accuracy.columns])
+    ax.set_yticks(range(accuracy.shape[0]), accuracy.index)
+    ax.set(title=plain(dataset.title), xlabel="σ / mean neighbour distance", ylabel="k")
+fig.colorbar(shade, ax=axes, label="points below the set's best graph", shrink=0.7, extend="max")
+for ax in axes.flat[len(sets) + 1 :]:
+    ax.set_axis_off()
+lab.figure(fig, "Mean test accuracy (%) for each graph. The darker, the more a choice costs.")
+
+# %%
+span = grids.groupby("dataset", sort=False).score.agg(np.ptp).round(9)
+lab.claim(
+    "The choice of k and σ matters (we ask for over 3 points from best to worst, on most sets).",
+    np.mean(span > 3) > 0.5,
+    f"That is so on {np.sum(span > 3)} of {len(span)} sets. The ranges run from {span.min():.1f} to {span.max():.1f} "
+    f"points, and on the faces it is {span[faces.name]:.1f}.",
+)
+
+# %% [markdown]
+# On the tables, part of this is $\alpha$ in disguise: more neighbours or a wider $\sigma$ make the whole penalty
+# heavier. The gap between LapLDA and LapLDAcv in [Table 2](3_2_supervised.ipynb) shows what is left once $\alpha$ is
+# tuned. Compact SDA has no $\alpha$, so on the faces it is the graph's shape alone. And there nothing can be
+# cross-validated: hold out a person's only label, and that person cannot be recognised at all.
+#
+# ## Things to try
+#
+# - Set `n_per_sheet = 450`. Up to which dimension does LapLDA now keep a lead?
+# - Set `n_unlabelled = 2`. When the wrong edges are gone, are enough right ones left?
+# - Set `alpha = 100.0`. Does the best $k$ stay where it was?
