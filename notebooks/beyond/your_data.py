@@ -37,6 +37,7 @@ label: str = ""  # The column or array of the classes; by default the last colum
 size: str = ""  # Height x width, such as 64x48, to which a folder's images are resized.
 subsample: Count | None = None  # Use this many random samples, with the classes in proportion.
 drop_small: bool = False  # Leave out classes with fewer than three different samples.
+merge_case: bool = False  # Take Cat and cat for one class.
 ignore: list[str] = []  # Columns to leave out.
 keep: list[str] = []  # Columns to use although they look like row numbers.
 missing: str = ""  # drop-rows or drop-columns; by default a missing value is refused.

@@ -25,6 +25,7 @@ def compare(
     size: Annotated[str, _option("HxW", "Resize a folder's images; or read each row of a table as an image.")] = "",
     subsample: Annotated[int | None, _option("N", "Use N random samples, with the classes in proportion.")] = None,
     drop_small: Annotated[bool, typer.Option("--drop-small", help="Leave out classes too small to split.")] = False,
+    merge_case: Annotated[bool, typer.Option("--merge-case", help="Take Cat and cat for one class.")] = False,
     ignore: Annotated[list[str] | None, _option("COLUMN", "Leave this column out. Repeatable.")] = None,
     keep: Annotated[list[str] | None, _option("COLUMN", "Use it although it looks like a row number.")] = None,
     missing: Annotated[str, _option("drop-rows|drop-columns", "What to do about missing values.")] = "",

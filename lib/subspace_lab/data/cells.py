@@ -65,7 +65,7 @@ def _layout(head: list[Row]) -> tuple[int | None, int]:
     header = max(wordy, key=lambda i: (len(set(entries[i])), -counts[i]["number"]), default=None)
     if header is None:  # a first sample with gaps is no title
         return None, next((i for i in range(start) if counts[i]["number"] and not counts[i]["text"]), start)
-    return header, next((i for i in range(header + 1, start) if counts[i]["number"] or not counts[i]["text"]), start)
+    return header, next((i for i in range(header + 1, start) if counts[i]["number"]), start)
 
 
 def _numbers_as_names(cells: list[Cell], label: str) -> bool:
@@ -130,9 +130,7 @@ def read_cells(source: Callable[[], Iterator[Row]], options: Options, separator:
     else:
         titles = head[header][1]
         width = max(_filled(titles), min(width, len(titles)) if separator else width)
-        names = [
-            class_name(str(title)) or unnamed(j) for j, title in zip_longest(range(width), titles[:width], fillvalue="")
-        ]
+        names = [class_name(str(title)) or unnamed(j) for j, title in enumerate((titles + [""] * width)[:width])]
     target = column_number(options.label, names, "--label") if options.label else width - 1
     notes.insert(0, f"The classes come from the column {names[target]!r}.")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,9 @@ def _counts_rows(name: str, values: Array) -> bool:
         return True
     if len(np.unique(values)) < len(values):
         return False
-    if re.fullmatch(r"(?i)#|index|idx|row|no\.?|nr\.?|number|unnamed: 0", name):
+    if re.fullmatch(r"(?i)#|index|idx|row|no\.?|nr\.?|number|unnamed: 0", name) or (
+        name == unnamed(0) and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    ):
         return True
     return len(values) >= 8 and bool((np.diff(values) > 0).all() or np.ptp(values) == len(values) - 1)
 
@@ -58,9 +61,9 @@ def usable(
             continue
         if j in ignored:
             reason = "as asked"
-        elif j in texts and texts[j][0] <= count:
+        elif j in texts and texts[j][0] <= 5 * count:  # names may look like numbers now and then
             raise DataError(
-                f"The column {name!r} holds numbers, but also {texts[j][1]}. Mend that cell, check --decimal, or "
+                f"The column {name!r} holds numbers, but also {texts[j][1]}. Mend such cells, check --decimal, or "
                 "leave the column out with --ignore."
             )
         elif j in texts or not count:
@@ -73,7 +76,8 @@ def usable(
         reasons.setdefault(reason, []).append(name)
     notes += [f"Left out columns {reason}: {listed(columns, 50)}." for reason, columns in reasons.items()]
 
-    gaps, rows = ~known & used, np.ones(len(values), dtype=bool)
+    gaps: Any = ~known & used
+    rows = np.ones(len(values), dtype=bool)
     if gaps.any():
         where = (
             f"the columns {listed(compress(names, gaps.any(axis=0)))}, "

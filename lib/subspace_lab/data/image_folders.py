@@ -26,7 +26,11 @@ RESIZE = "--size 64x64 (height x width) brings all images to one smaller size."
 def _opened(folder: Path, file: Path) -> Iterator[Image.Image]:
     """The image, of which only the header has been read."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(folder / file, formats=FORMATS) as image:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            (folder / file).open("rb") as stream,  # given a path, Pillow maps a rotated TIFF with its sides swapped
+            Image.open(stream, formats=FORMATS) as image,
+        ):
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             yield image
@@ -56,7 +60,7 @@ def _find(folder: Path, options: Options) -> tuple[list[Path], list[Path]]:
     def refuse(error: OSError) -> None:
         raise error
 
-    images, others, seen = [], [], set()
+    images, others, seen = list[Path](), list[Path](), set[Path]()
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         seen.add(Path(parent).resolve())
         here = Path(parent).relative_to(folder)

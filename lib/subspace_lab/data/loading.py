@@ -51,7 +51,7 @@ def load(
 
     `label` names the column or array of the classes. The other `options` for your own files are those of
     `subspace-lab compare`: ignore, keep, missing, header, separator, decimal, encoding, sheet, features, samples, size,
-    subsample and seed. Whatever is left out is named in a warning, and in the result's `notes`.
+    merge_case, subsample and seed. Whatever is left out is named in a warning, and in the result's `notes`.
 
     `data` is "real", "standin", or "auto": the real set where it can be had, or else a stand-in, with a warning.
     AR is read from the licensed copy in `ar_path`.

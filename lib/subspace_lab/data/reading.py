@@ -35,6 +35,7 @@ class Options:
     features: str = ""
     samples: str = ""
     size: str = ""
+    merge_case: bool = False
     subsample: int | None = None
     seed: int = 0
 

@@ -40,7 +40,7 @@ def _separator(lines: Iterator[str]) -> str:
         with suppress(csv.Error):
             votes[sniffer.sniff(re.sub(r'"[^"]*"|[\'"]', "x", line[:2000].strip()), "".join(SEPARATORS)).delimiter] += 1
     if not votes:
-        raise DataError("It holds no rows of numbers in several columns. If it should, name the --separator.")
+        raise DataError("It holds no samples: no row has numbers and a class. If it should, name the --separator.")
     return votes.most_common(1)[0][0]
 
 
@@ -48,7 +48,8 @@ def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
     lines = (line.strip() + "\n" if separator == " " else line for line in _lines(path, encoding))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        yield from ((reader.line_num, list(cells)) for cells in reader)
+        for cells in reader:
+            yield reader.line_num, [*cells]
     except csv.Error as error:
         raise DataError(f"Row {reader.line_num} cannot be read ({error}). Is a quotation mark left open?") from None
 
@@ -59,9 +60,11 @@ def read_text(path: Path, options: Options) -> Contents:
     if not options.subsample and next(islice(numeric, reading.MAX_SAMPLES + HEAD, None), None):
         raise reading.too_many_samples()
     if not (encoding := options.encoding):
-        if (guess := charset_normalizer.from_path(path, cp_isolation=UNICODE + WINDOWS).best()) is None:
-            raise DataError("It does not look like text. If it is, name its encoding with --encoding.")
-        encoding = guess.encoding
+        # A table of numbers has too few words to rank the plausible encodings by, so the commonest one wins.
+        matches = charset_normalizer.from_path(path, cp_isolation=UNICODE + WINDOWS)
+        plausible = {name for match in matches for name in match.could_be_from_charset}
+        if not (encoding := next((name for name in UNICODE + WINDOWS if name in plausible), "")):
+            raise DataError("Its text encoding is not recognised. Name it with --encoding, such as utf-8 or cp1252.")
     named = {"tab": "\t", "\\t": "\t", "space": " "}.get(options.separator.lower(), options.separator)
     if len(separator := named or _separator(_lines(path, encoding))) != 1 or separator in '"\r\n':
         raise DataError(f"--separator {separator!r} is not possible: use one character, 'tab' or 'space'.")

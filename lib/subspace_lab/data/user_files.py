@@ -32,7 +32,7 @@ def _contents(path: Path, options: Options) -> Contents:
         raise DataError(f"Give a folder of images, or a file that ends in {', '.join(READERS)}.")
     for option in fields(options):
         given = getattr(options, option.name) not in (option.default, [])
-        if given and option.name not in ("label", "size", "subsample", "seed", *OWN_OPTIONS[read]):
+        if given and option.name not in ("label", "size", "merge_case", "subsample", "seed", *OWN_OPTIONS[read]):
             raise DataError(f"--{option.name} does not apply to this kind of input.")
     contents = read(path, options)
     if path.is_file():
@@ -56,10 +56,15 @@ def read_path(given: str, options: Options) -> Dataset:
         found = _contents(path, options)
     except (DataError, OSError) as error:
         raise DataError(f"{clean(given)}: {error}") from error.__cause__
+    if options.merge_case:
+        usual = {name.casefold(): name for name, _ in reversed(Counter(found.labels).most_common())}
+        found.labels = [usual[label.casefold()] for label in found.labels]
     names = sorted(set(found.labels) - {""}, key=natural)
     spellings = Counter(name.casefold() for name in names)
     if alike := [name for name in names if spellings[name.casefold()] > 1]:
-        found.notes.append(f"Classes that differ only in letter case were kept apart: {listed(alike)}.")
+        found.notes.append(
+            f"Kept apart classes that differ only in letter case (--merge-case joins them): {listed(alike)}."
+        )
     codes = {"": -1} | {name: code for code, name in enumerate(names)}
     return Dataset(
         name=given,
