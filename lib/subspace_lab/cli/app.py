@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from subspace_lab.cli.compare import compare
+from subspace_lab.cli.course import course
 from subspace_lab.cli.options import Assignments, Jobs, Out, Profile, Scheduler
 
 app = typer.Typer(
@@ -117,6 +118,7 @@ def show_data(
 
 
 app.command()(compare)
+app.command()(course)
 
 
 def main() -> None:

@@ -1,0 +1,9 @@
+"""What the assignments' checks and pictures share. It is installed on students' machines, so it holds no solution.
+
+Courses that teachers have stored import these names: keep their signatures and their meaning.
+"""
+
+from subspace_lab.classroom.checks import ask, close, same_span
+from subspace_lab.classroom.pictures import new_figure, show
+
+__all__ = ["ask", "close", "new_figure", "same_span", "show"]

@@ -1,0 +1,81 @@
+"""Calls a student's function, and compares what it returns without minding how it is written."""
+
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stderr
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+# Every scikit-learn estimator passes through sklearn.base. Plain helpers, such as `pairwise_distances`, do not.
+FINISHED = (
+    "subspace_lab.methods", "subspace_lab.experiments", "minisom", "statsmodels",
+    "sklearn.base", "sklearn.decomposition", "sklearn.discriminant_analysis", "sklearn.manifold", "sklearn.neighbors",
+)  # fmt: skip
+
+
+def _importing(frame: FrameType | None, until: FrameType) -> bool:
+    while frame and frame is not until:
+        if frame.f_code.co_name == "<module>":
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _as_arrays(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_as_arrays, value))
+    try:
+        array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
+    except ValueError:  # a list of arrays that differ in shape
+        return _as_arrays(tuple(value))
+    return array.real if np.iscomplexobj(array) and np.allclose(array.imag, 0) else array
+
+
+def ask(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call `function` on copies of the arrays given, and return its result as an array or a tuple of arrays.
+
+    Fails if the call runs a finished method. The code that runs is watched, not the names in the source, so it makes
+    no difference how the method was imported. This stops a short cut; it is not a sandbox.
+    """
+    used: list[str] = []
+    here = sys._getframe()
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        module = str(frame.f_globals.get("__name__")) if event == "call" and not used else ""
+        if module.startswith(FINISHED) and not _importing(frame, here):
+            used.append(module.partition(".")[0])
+
+    copies = [argument.copy() if isinstance(argument, np.ndarray) else argument for argument in arguments]
+    before = sys.getprofile()
+    with redirect_stderr(sys.stdout):  # nbgrader gives no marks to a cell with anything on stderr, even a warning
+        sys.setprofile(watch)
+        try:
+            result = function(*copies)
+        finally:
+            sys.setprofile(before)
+    if used:
+        raise AssertionError(f"Your answer runs a finished method of {used[0]}. Build it from NumPy and SciPy.")
+    if result is None:
+        raise AssertionError("Your function returned None. Is a `return` missing?")
+    return _as_arrays(result)
+
+
+def close(found: ArrayLike, expected: ArrayLike) -> bool:
+    """Whether the shapes are the same, and the numbers too up to rounding."""
+    try:
+        a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
+    except (TypeError, ValueError):
+        return False
+    return a.shape == b.shape and bool(np.allclose(a, b, rtol=1e-5, atol=1e-6))
+
+
+def same_span(found: ArrayLike, expected: ArrayLike) -> bool:
+    """Whether the columns are a basis of the same subspace, whatever their signs, lengths, order or rotation."""
+    a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
+    if a.shape != b.shape or not np.isfinite(a).all() or np.linalg.matrix_rank(a) < b.shape[1]:
+        return False
+    ours, theirs = np.linalg.qr(b)[0], np.linalg.qr(a)[0]
+    return bool(np.linalg.norm(theirs - ours @ (ours.T @ theirs)) < 1e-4)

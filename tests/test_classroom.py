@@ -1,0 +1,363 @@
+"""The course goes through nbgrader once, as one batch. Finer points run the same cells in this process."""
+
+import ast
+import copy
+import csv
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+import sysconfig
+from contextlib import closing
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from classroom_mistakes import MISTAKES, SHORT_CUTS
+
+from subspace_lab import classroom
+from subspace_lab.cli import course as course_module
+from subspace_lab.cli.execution import build
+from subspace_lab.notebook.parameters import UsageError
+from subspace_lab.places import NOTEBOOKS
+
+pytest.importorskip("nbgrader", reason="needs the extra `classroom`")
+
+MASTERS = {path.stem: build(path) for path in sorted(NOTEBOOKS.glob("assignments/*.py"))}
+FIRST = "1_eigenfaces"
+SOLUTION = re.compile(r"# BEGIN SOLUTION\n(.*)# END SOLUTION", re.DOTALL)
+HIDDEN = re.compile(r"# BEGIN HIDDEN TESTS\n(.*)# END HIDDEN TESTS", re.DOTALL)
+
+
+def cells(notebook):
+    return {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells if cell.metadata.get("nbgrader")}
+
+
+def exercises(name):
+    """The marks of each exercise."""
+    checks = {key: cell for key, cell in cells(MASTERS[name]).items() if key.startswith("check_")}
+    return {key.removeprefix("check_"): cell.metadata.nbgrader.points for key, cell in checks.items()}
+
+
+HOME = {exercise: name for name in MASTERS for exercise in exercises(name)}
+
+
+def is_picture(cell):
+    return "picture" in cell.metadata.get("tags", [])
+
+
+def solution(exercise):
+    return cells(MASTERS[HOME[exercise]])[exercise].source
+
+
+def alternatives():
+    text = Path(__file__).with_name("classroom_answers.py").read_text(encoding="utf-8")
+    nodes = ast.parse(text).body
+    imports = "\n".join(ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    return {node.name: f"{imports}\n{ast.unparse(node)}" for node in nodes if isinstance(node, ast.FunctionDef)}
+
+
+def mistaken(mistake):
+    before, body, after = SOLUTION.split(solution(mistake.exercise))
+    assert mistake.right in body
+    return f"{before}\n{body.replace(mistake.right, mistake.wrong)}{after}"
+
+
+def short_cut(exercise):
+    top, body = SHORT_CUTS[exercise]
+    return f"{top}\n{SOLUTION.sub(body, solution(exercise))}"
+
+
+def read(folder, step, name):
+    return nbformat.read(folder / step / name / f"{name}.ipynb", 4)
+
+
+@pytest.fixture(scope="module")
+def run(offline, tmp_path_factory):
+    """Runs a module. The many kernels share their bytecode, which an installation may not have."""
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": str(tmp_path_factory.mktemp("bytecode"))}
+    if sys.pycache_prefix or Path(np.__cached__).exists():
+        environment = dict(os.environ)
+    environment |= {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
+    environment |= {
+        name: str(tmp_path_factory.mktemp("home")) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+    }
+    # As when the command is called by its full path, with the environment not activated
+    folders = [part for part in os.environ["PATH"].split(os.pathsep) if part != sysconfig.get_path("scripts")]
+    environment["PATH"] = os.pathsep.join(folders)
+
+    def run(folder, *arguments):
+        line = [sys.executable, "-m", *arguments]
+        return subprocess.run(line, cwd=folder, env=environment, capture_output=True, text=True, timeout=1800)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def course(run, tmp_path_factory):
+    """A course with an awkward name, moved after it was written."""
+    parent, name = tmp_path_factory.mktemp("teacher"), 'l\'été "{0}" $HOME\nimport x'
+    done = run(parent, "subspace_lab.cli", "course", name, "--seed", "2031")
+    assert done.returncode == 0, done.stderr
+    return (parent / name).rename(parent / "last year's course")
+
+
+@pytest.fixture(scope="module")
+def batch(run, course):
+    """The log of one `nbgrader autograde` for all students, who are named for what they hand in."""
+
+    def submit(student, name, answers, pictures=False, edit=lambda notebook: None):
+        notebook = read(course, "release", name)
+        for exercise in answers.keys() & cells(notebook).keys():
+            cells(notebook)[exercise].source = answers[exercise]
+        notebook.cells = [cell for cell in notebook.cells if pictures or not is_picture(cell)]  # slow, and not graded
+        edit(notebook)
+        (folder := course / "submitted" / student / name).mkdir(parents=True)
+        nbformat.write(notebook, folder / f"{name}.ipynb")
+
+    def copy_cells(notebook):
+        foreign = cells(read(course, "release", "2_neighbours"))["nearest"]
+        for cell in [cells(notebook)["centre"], cells(notebook)["check_centre"], foreign]:
+            notebook.cells.insert(-1, nbformat.from_dict({**copy.deepcopy(cell), "id": f"copy-of-{cell.id}"}))
+
+    def gut_a_check(notebook):
+        cells(notebook)["check_held_out_error"].source = "pass"
+
+    right = {exercise: solution(exercise) for exercise in HOME}
+    wrong = right | {mistake.exercise: mistaken(mistake) for mistake in MISTAKES if mistake.graded}
+    for name in MASTERS:
+        submit("solution", name, right, pictures=True)
+        submit("untouched", name, {}, pictures=name == FIRST)
+        submit("alternative", name, alternatives())
+        submit("mistaken", name, wrong)
+    submit("a-crash", FIRST, right | {"centre": "import os\nos._exit(1)"})
+    submit("a-duplicate", FIRST, right, edit=copy_cells)
+    submit("a-loop", FIRST, right | {"reconstruct": f"{right['reconstruct']}\nwhile True: pass", "held_out_error": ""})
+    submit("short-cut", FIRST, right | {"principal_axes": short_cut("principal_axes")}, edit=gut_a_check)
+    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
+        # The loop gets a thirtieth of the course's own limit. Other cells may be slow on a busy machine.
+        config.write("limit = c.Execute.timeout\n")
+        config.write("c.Execute.timeout_func = lambda cell: limit // 30 if 'while True' in cell.source else 600\n")
+    return run(course, "nbgrader", "autograde", "*").stderr
+
+
+@pytest.fixture(scope="module")
+def marks(course, batch):
+    """The automatic marks in the gradebook, by student and exercise."""
+    from nbgrader.api import Gradebook
+
+    found = {}
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as gradebook:
+        for student in gradebook.students:
+            grades = [grade for work in student.submissions for grade in work.notebooks[0].grades]
+            found[student.id] = {g.name.removeprefix("check_"): g.auto_score for g in grades if g.name != "written"}
+    return found
+
+
+def expected(lost=(), names=MASTERS):
+    return {key: 0 if key in lost else points for name in names for key, points in exercises(name).items()}
+
+
+def test_solutions_earn_all_automatic_marks(marks, batch):
+    assert len(MASTERS) == 6 and all(sum(exercises(name).values()) == 16 for name in MASTERS)
+    assert marks.get("solution") == expected(), batch
+
+
+def test_untouched_versions_earn_nothing(marks):
+    assert marks["untouched"] == expected(lost=HOME)
+
+
+def test_answers_written_another_way_earn_all_marks(marks):
+    assert alternatives().keys() == HOME.keys()
+    assert marks["alternative"] == expected()
+
+
+def test_typical_mistakes_lose_their_own_marks(marks):
+    lost = {mistake.exercise for mistake in MISTAKES if mistake.graded}
+    assert {HOME[exercise] for exercise in lost} == set(MASTERS)
+    assert marks["mistaken"] == expected(lost)
+
+
+def test_a_renamed_estimator_earns_nothing_even_through_another_answer_and_an_edited_check(marks):
+    assert marks["short-cut"] == expected({"principal_axes", "held_out_error"}, [FIRST])
+
+
+def test_a_loop_a_crash_and_copied_cells_do_not_stop_the_batch(course, batch, marks):
+    assert marks["a-loop"] == expected({"held_out_error"}, [FIRST])
+    errors = [out.get("ename") for out in cells(read(course, "autograded/a-loop", FIRST))["reconstruct"].outputs]
+    assert "CellTimeoutError" in errors
+    assert marks["a-duplicate"] == expected(names=[FIRST])
+    assert not any(marks["a-crash"].values())
+    assert re.findall(r"error processing assignment '\w+' for student '(.*)'", batch) == ["a-crash"]
+
+
+def test_grades_export_to_csv(run, course, marks):
+    assert run(course, "nbgrader", "export").returncode == 0
+    with (course / "grades.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == len(marks) * 6 and {row["max_score"] for row in rows} == {"20.0"}
+    for row in rows:
+        earned = sum(marks[row["student_id"]].get(exercise) or 0 for exercise in exercises(row["assignment"]))
+        assert float(row["score"]) == earned
+
+
+@pytest.mark.parametrize("name", MASTERS)
+def test_the_aim_is_drawn_before_any_answer_and_stand_ins_are_named(course, batch, name):
+    done = read(course, "autograded/solution", name).cells
+    assert [out.evalue for cell in done for out in cell.get("outputs", []) if out.output_type == "error"] == []
+    first = next(i for i, cell in enumerate(done) if cell.metadata.get("nbgrader", {}).get("solution"))
+    pictures = [
+        (i, out.data["text/plain"])
+        for i, cell in enumerate(done)
+        for out in cell.get("outputs", [])
+        if "image/png" in out.get("data", {})
+    ]
+    assert pictures[0][0] < first < pictures[-1][0]
+    assert all("STAND-IN" in words or "generated" in words for _, words in pictures)
+    assert any("STAND-IN" in words for _, words in pictures)
+
+
+@pytest.mark.parametrize("name", MASTERS)
+def test_student_versions_give_nothing_away(course, name):
+    assert [path.name for path in (course / "release" / name).iterdir()] == [f"{name}.ipynb"]
+    student, master = read(course, "release", name), cells(MASTERS[name])
+    text = "\n".join(cell.source for cell in student.cells)
+    for exercise in exercises(name):
+        answer = SOLUTION.search(master[exercise].source)[1].strip().splitlines()
+        hidden = HIDDEN.search(master[f"check_{exercise}"].source)[1].strip().splitlines()
+        assert answer[-1].strip() not in text and hidden[-1].strip() not in text
+        assert cells(student)[exercise].source.endswith('"""\n    # YOUR CODE HERE\n    raise NotImplementedError()')
+    assert "Marking guide" in master["written"].source and cells(student)["written"].source == "YOUR ANSWER HERE"
+    assert not any(cell.get("outputs") for cell in student.cells)
+    assert "seed: int = 2031 " in text and 'data: str = "standin" ' in text
+
+
+def test_the_folders_name_reaches_nbgrader_as_a_plain_word(course):
+    with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
+        assert gradebook.execute("select distinct course_id from assignment").fetchall() == [("l-été-0-HOME-import-x",)]
+
+
+def failures(name, answers=None, seed=0, hidden=True):
+    """Run an assignment's answers and checks here. Returns the message of each check that fails."""
+    variables, failed = {"seed": seed}, {}
+    for key, cell in cells(MASTERS[name]).items():
+        if key.startswith("check_"):
+            try:
+                exec(cell.source if hidden else HIDDEN.sub("", cell.source), variables)
+            except Exception as error:
+                failed[key.removeprefix("check_")] = str(error)
+        elif cell.cell_type == "code":
+            exec((answers or {}).get(key, cell.source), variables)
+    return failed
+
+
+@pytest.mark.parametrize("name", MASTERS)
+def test_right_answers_pass_under_other_seeds(name):
+    for seed in (0, 1, 2, 2**31 - 1):
+        assert failures(name, seed=seed) == failures(name, alternatives(), seed) == {}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: f"{mistake.exercise}: {mistake.hint}")
+def test_a_mistake_gets_its_hint_and_spoils_nothing_else(mistake):
+    failed = failures(HOME[mistake.exercise], {mistake.exercise: mistaken(mistake)})
+    assert failed.keys() == {mistake.exercise, *mistake.also}
+    assert mistake.hint in failed[mistake.exercise]
+
+
+@pytest.mark.parametrize("exercise", HOME)
+def test_repeating_the_visible_answers_fails_the_hidden_check(exercise):
+    master, variables, results = cells(MASTERS[HOME[exercise]]), {"seed": 0}, []
+    for key in ["setup", *exercises(HOME[exercise])]:
+        exec(master[key].source, variables)
+    right, check = variables[exercise], master[f"check_{exercise}"].source
+
+    def record(*arguments):
+        results.append(right(*arguments))
+        return results[-1]
+
+    variables[exercise] = record
+    exec(HIDDEN.sub("", check), variables)
+    visible, constant = len(results), results[-1]
+    variables[exercise] = lambda *arguments: record(*arguments) if len(results) < 2 * visible else constant
+    with pytest.raises((AssertionError, ValueError, IndexError)):
+        exec(check, variables)
+    assert len(results) == 2 * visible
+
+
+@pytest.mark.parametrize("exercise", SHORT_CUTS)
+def test_a_finished_method_earns_nothing_under_any_name(exercise, monkeypatch):
+    answers = {exercise: short_cut(exercise)}
+    assert "runs a finished method" in failures(HOME[exercise], answers)[exercise]
+    monkeypatch.setattr(classroom.checks, "FINISHED", ())
+    assert failures(HOME[exercise], answers) == {}
+
+
+def test_merely_importing_a_finished_method_is_allowed(tmp_path, monkeypatch):
+    (tmp_path / "finished_stub.py").write_text("def fit():\n    return 1\n\nfit()\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(classroom.checks, "FINISHED", ("finished_stub",))
+    assert classroom.ask(lambda: __import__("finished_stub") and 2) == 2
+    with pytest.raises(AssertionError, match="finished_stub"):
+        classroom.ask(lambda: sys.modules.pop("finished_stub").fit())
+
+
+def test_comparisons_refuse_what_only_looks_right():
+    plane = np.eye(3)[:, :2]
+    assert classroom.same_span(plane @ [[0, -2], [3, 1]], plane)
+    for wrong in (plane[:, [0, 0]], plane[:, :1], np.eye(3), np.eye(3)[:, 1:], plane * np.nan, 0 * plane):
+        assert not classroom.same_span(wrong, plane)
+    assert not classroom.close(1, [1, 1]) and not classroom.close(np.nan, np.nan) and not classroom.close("one", 1)
+    with pytest.raises(AssertionError, match="`return` missing"):
+        classroom.ask(lambda: None)
+
+
+def test_the_masters_import_only_what_the_manual_promises_to_keep():
+    promised = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8").partition("## Keeping")[2]
+    code = [ast.parse(cell.source) for master in MASTERS.values() for cell in master.cells if cell.cell_type == "code"]
+    imports = [node for tree in code for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    used = {(node.module, name.name) for node in imports if "subspace_lab" in node.module for name in node.names}
+    rows = [re.findall(r"`([\w.]+)`", line) for line in promised.splitlines() if line.startswith("| `")]
+    kept = {(module, name) for module, *names in rows for name in names}
+    assert used and used <= kept
+    assert all(hasattr(__import__(module, fromlist=[name]), name) for module, name in kept)
+
+
+@pytest.mark.parametrize(
+    "name, options, message",
+    [
+        ("", {}, "nothing will be overwritten"),
+        ("marks.csv", {}, "nothing will be overwritten"),
+        ("marks.csv/course", {}, "cannot be written"),
+        ("course [2031]", {}, "nbgrader cannot work in"),
+        ("new", {"data": "rael"}, "Did you mean real"),
+        ("new", {"data": "real"}, "subspace-lab data --fetch"),
+    ],
+)
+def test_a_refused_course_changes_nothing(tmp_path, monkeypatch, name, options, message):
+    (tmp_path / "marks.csv").write_text("mine")
+    monkeypatch.setenv("SUBSPACE_LAB_DATA", str(tmp_path))
+    monkeypatch.setenv("SUBSPACE_LAB_CACHE", str(tmp_path.with_name(f"{tmp_path.name}-cache")))
+    monkeypatch.setattr(course_module, "_release", lambda folder: None)
+    with pytest.raises(ValueError, match=message):
+        course_module.course(tmp_path / name, **options)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"marks.csv": "mine"}
+
+
+def test_without_nbgrader_the_error_names_the_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "nbgrader", None)
+    with pytest.raises(UsageError, match=r"\[classroom\]"):
+        course_module.course(tmp_path / "new")
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_course_on_real_faces_fills_an_empty_folder(real, tmp_path, monkeypatch):
+    real("orl")
+    monkeypatch.setattr(course_module, "_release", lambda folder: None)
+    course_module.course(tmp_path, data="real")
+    variables = {}
+    for cell in read(tmp_path, "source", FIRST).cells:
+        if cell.cell_type == "code" and "faces" not in variables:
+            exec(cell.source, variables)
+    assert variables["faces"].origin == "real"
