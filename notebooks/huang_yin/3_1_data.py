@@ -14,6 +14,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.colors import ListedColormap
 from sklearn.metrics import pairwise_distances
 
 from subspace_lab import NearestNeighbor, nonlinearity_rate
@@ -21,7 +22,7 @@ from subspace_lab.data import make_heads
 from subspace_lab.notebook import DataMode, FaceSets, Folder, Lab, Profile, Seed
 from subspace_lab.notebook.faces import PAPER, load_faces, protocols
 from subspace_lab.report import montage, show_image
-from subspace_lab.report.plots import BLUE, GREY, ORANGE, plain
+from subspace_lab.report.plots import BLUE, GREY, ORANGE, legend_above, panels, plain
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits.
@@ -33,7 +34,7 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
 lab = Lab("huang_yin/3_1_data", globals())
-originals = load_faces(lab, datasets, full_size=True)
+originals = load_faces(lab, datasets, full_size=True)  # at their full size
 single = lab.load("isomap-faces")
 
 # %% [markdown]
@@ -104,9 +105,9 @@ lab.table(frame, "Share of ORL's variance that is left over.", orl, digits=3)
 # tend to lie closer together than images of two people.
 
 # %%
-fig, axes = plt.subplots(1, len(sets), figsize=(3.1 * len(sets), 2.7), squeeze=False)
+fig, axes = panels(len(sets), height=2.7)
 overlap = {}
-for ax, faces in zip(axes[0], sets):
+for ax, faces in zip(axes, sets):
     some = faces.subset(np.random.RandomState(seed).permutation(len(faces.X))[:1500])
     i, j = np.triu_indices(len(some.X), 1)
     distance, same = pairwise_distances(some.X)[i, j].round(5), some.y[i] == some.y[j]
@@ -115,8 +116,8 @@ for ax, faces in zip(axes[0], sets):
     ax.hist(distance[same], bins, density=True, color=BLUE, alpha=0.6, label="one person")
     ax.set(title=plain(faces.title), xlabel="Euclidean distance", yticks=[])
     overlap[faces.title] = 100 * np.mean(distance[same] > np.median(distance[~same]))
-axes[0, 0].set_ylabel("density of pairs")
-fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
+axes[0].set_ylabel("density of pairs")
+legend_above(fig)
 lab.figure(fig, "Distances between pairs of images, among at most 1500 per set.", sets)
 caption = "Pairs of one person that lie further apart than the median pair of two people. Chance is 50%."
 lab.table(pd.DataFrame(overlap, ["share (%)"]), caption, sets, digits=1)
@@ -149,19 +150,19 @@ lab.table(pd.DataFrame(copies, ["repeated images"]), "Images that equal an earli
 # Every method gets the same splits. The picture shows them for one person.
 
 # %%
-fig, axes = plt.subplots(1, len(sets), figsize=(3.1 * len(sets), 2.6), squeeze=False)
-for ax, faces in zip(axes[0], sets):
+fig, axes = panels(len(sets), height=2.7)
+for ax, faces in zip(axes, sets):
     [splits] = protocols(faces, [min(5, np.sum(faces.y == faces.y[0]) // 2)], 10, seed).values()
     person = np.flatnonzero(faces.y == faces.y[0])
     tested = [np.isin(person, split.test) for split in splits]
     ax.imshow(
         tested,
-        cmap=plt.matplotlib.colors.ListedColormap(["#DCE9F2", ORANGE]),
+        cmap=ListedColormap(["#DCE9F2", ORANGE]),
         aspect="auto",
         interpolation="none",
     )
     ax.set(title=plain(faces.title), xlabel="image of the first person")
-axes[0, 0].set_ylabel("split")
+axes[0].set_ylabel("split")
 lab.figure(fig, "Training images are pale blue and test images orange.", sets)
 
 # %% [markdown]

@@ -9,18 +9,21 @@
 #
 # - Reductions are fitted on the training images only, and then map the test images.
 # - LPP's graph joins all images of one person. The paper calls its methods unsupervised, but its numbers fit this
-#   graph; we show both [below](#lpp-with-and-without-labels).
+#   graph; we show both below.
 # - The soft k-NN classifier has no formula in the paper. Ours was picked among six because it fits ORL.
 # - "LDA" is Fisher's directions at unit length followed by the nearest neighbour, and the SVM is linear.
 #
 # The methods themselves are explained in [section 2](2_methods.ipynb), and the data in [3.1](3_1_data.ipynb).
 
 # %%
+import warnings
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import KNeighborsClassifier
 
 from subspace_lab import LLE, LPP, CurvilinearCA, FisherNN, Isomap, LinearSVM, NearestNeighbor, SoftKNN
 from subspace_lab.experiments import p_against_best, run, trials
@@ -39,6 +42,7 @@ from subspace_lab.notebook import (
 )
 from subspace_lab.notebook.faces import Settings, load_faces, protocols
 from subspace_lab.report import COLOURS, NAMES, agreement_plot, misses, paper_layout
+from subspace_lab.report.plots import panels, plain
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits and CCA's order of updates.
@@ -59,6 +63,9 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 # %%
 lab = Lab("huang_yin/3_3_1_vectors", globals())
 sets = load_faces(lab, datasets)
+warnings.filterwarnings(
+    "ignore", ".*neighbours together|.*other warnings"
+)  # LPP keeps fewer directions, as explained below
 
 # %% [markdown]
 # ## The classifiers
@@ -172,6 +179,43 @@ if len(missed):
     lab.table(missed, "The cells that miss by more than 3 points.")
 
 # %% [markdown]
+# ### Why do cells miss?
+#
+# Three suspects can be tested on ORL, where splits are cheap. The first is luck: ten random splits leave the mean
+# uncertain by up to a point, and since all cells of a training size share their splits, they are lucky or unlucky
+# together. So we draw forty. The second is that the authors may have fitted the reductions on all images, which is
+# the easy way with LLE and Isomap. The third is our soft vote; on small numbers $\log(1 + x) \approx x$, so if their
+# features were scaled down, it became the city-block distance.
+
+# %%
+orl_cases = [case for case in cases if case[0].name == "orl"]
+tasks = []
+for faces, _, s, tags in orl_cases[:1] + orl_cases[1:][-1:]:
+    [more] = protocols(faces, [tags["train_per_subject"]], lab.pick(40, 4), seed).values()
+    three = {method: reducers(s)[method] for method in ("PCA", "LLE", "ISOMAP")}
+    votes = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "city block": KNeighborsClassifier(1, p=1)}
+    tasks += trials(faces.X, faces.y, more, three, votes, variant="more splits", **tags)
+    tasks += trials(faces.X, faces.y, more, three, votes, transductive=True, variant="and all images", **tags)
+if tasks:
+    keys = ["train_per_subject", "classifier", "method"]
+    suspects = run(tasks).pivot_table("score", keys, "variant", sort=False)
+    block = suspects.xs("city block", level="classifier", drop_level=False).rename({"city block": "soft kNN"})
+    found = table1.query("dataset == 'orl'").set_index(keys)[["published", "ours"]].join(suspects, how="inner")
+    found["more splits, city block"] = block["more splits"]
+    found = found.sort_index(level=0, sort_remaining=False).rename_axis(["training images", "classifier", "method"])
+    lab.table(found, "ORL (%), with one suspect changed after another.", orl_cases[0][0])
+    gaps = found.drop(columns="published").sub(found.published, axis=0).mean()
+    lab.say(
+        f"In these cells we lie on average {gaps['ours']:+.1f} points from the paper. More splits make that "
+        f"{gaps['more splits']:+.1f}, and fitting on all images as well {gaps['and all images']:+.1f}. The city-block "
+        f"vote moves the soft k-NN cells by {(found['more splits, city block'] - found['more splits']).mean():+.1f}."
+    )
+
+# %% [markdown]
+# These are measurements of what *could* explain a miss; what the authors did remains unknown. We keep the table as
+# it is, because a test image that helped to shape the reduction is no longer a fair test. For misses in the CCA
+# column we know of no test: the paper gives neither the weighting function nor the way new points are placed.
+#
 # ## Two columns that are not what they seem
 #
 # ### LPP with and without labels
@@ -199,7 +243,7 @@ if tasks:
 # %% [markdown]
 # Compare the last two columns with the rest. That the authors used labels is an inference from these numbers, not
 # something they say. With labels LPP also keeps fewer directions than the others, one less than the number of
-# people, which is the warning that you see when you run this notebook.
+# people.
 #
 # ### Isomap with everything joined
 #
@@ -228,14 +272,14 @@ lab.table(pd.DataFrame(joined).T, "How local Isomap's graph is, among at most 20
 
 # %%
 gain = means.drop(columns="PCA").sub(means.PCA, axis=0)[list(reducers(s))[1:]]
-fig, axes = plt.subplots(1, len(sets), figsize=(3.1 * len(sets) + 0.5, 2.9), sharex=True, sharey=True, squeeze=False)
-for ax, faces in zip(axes[0], sets):
+fig, axes = panels(len(sets), sharex=True, sharey=True)
+for ax, faces in zip(axes, sets):
     ax.axvline(0, color=COLOURS["PCA"], linewidth=1)
     for place, (method, values) in enumerate(gain.loc[faces.name].items()):
         ax.scatter(values, place + np.linspace(-0.2, 0.2, len(values)), 18, COLOURS[method], alpha=0.8, linewidths=0)
-    ax.set(title=faces.title.replace("$", r"\$"), xlabel="gain over PCA (points)")
-axes[0, 0].set_yticks(range(gain.shape[1]), gain.columns)
-axes[0, 0].invert_yaxis()
+    ax.set(title=plain(faces.title), xlabel="gain over PCA (points)")
+axes[0].set_yticks(range(gain.shape[1]), gain.columns)
+axes[0].invert_yaxis()
 lab.figure(fig, "One dot for each row of Table 1. Dots to the right of the line beat PCA.")
 
 # %%

@@ -78,7 +78,7 @@ def _own_kernel(environment: dict[str, str]) -> Iterator[Path]:
     before = os.environ.get("JUPYTER_PATH")
     with tempfile.TemporaryDirectory() as folder:
         (spec := Path(folder) / "kernels" / _OWN_KERNEL).mkdir(parents=True)
-        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
+        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
         (spec / "kernel.json").write_text(json.dumps({**KERNEL, "argv": argv, "env": environment}))
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before]))
         try:

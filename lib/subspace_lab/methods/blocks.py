@@ -58,7 +58,7 @@ class TwoDPCA(_ImageReducer):
         check_count("n_components", self.n_components, images.shape[1], f"images {images.shape[1]} pixels high")
         self.mean_ = images.mean(axis=0)
         G = sum(A @ A.T for A in (image - self.mean_ for image in images)) / len(images)
-        self.components_ = _leading_axes(G, self.n_components).T
+        self.components_ = _leading_axes(G, self.n_components).T  # type: ignore[arg-type]
         return self
 
     def transform(self, X: ArrayLike) -> Array:

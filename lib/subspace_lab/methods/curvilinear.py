@@ -30,7 +30,7 @@ def _weight(distance: float, radius: float) -> float:
     f *= f
     f *= f
     f *= f
-    return f * f
+    return f * f  # type: ignore[return-value]
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, Field
 
@@ -39,4 +39,5 @@ Several = Annotated[list[T], Field(min_length=1), AfterValidator(lambda values: 
 FaceSets = Several[Annotated[str, AfterValidator(partial(_name_or_path, FACES))]]
 TableSets = Several[Annotated[str, AfterValidator(partial(_name_or_path, TABLES))]]
 # One value for all data sets, or one for each that is named
-Mapped = T | dict[Annotated[str, AfterValidator(partial(_name_or_path, (*FACES, "isomap-faces")))], T]
+_FaceName = Annotated[str, AfterValidator(partial(_name_or_path, (*FACES, "isomap-faces")))]
+Mapped: TypeAlias = T | dict[_FaceName, T]

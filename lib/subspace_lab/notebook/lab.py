@@ -42,9 +42,14 @@ class Lab:
         self._folder = name.rpartition("/")[0]
         self._credits: dict[str, tuple[str, bool]] = {}
         use_style()
-        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # type: ignore[assignment]
+        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
         if self.quick:
             self.say("**Quick profile:** fewer random splits and smaller grids, with the same algorithms.")
+
+    @property
+    def on_standins(self) -> bool:
+        """Whether any data or table loaded so far is, or comes from, a stand-in."""
+        return self._describe(None)[1]
 
     def pick(self, paper: T, quick: T) -> T:
         return quick if self.quick else paper

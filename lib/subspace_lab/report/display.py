@@ -13,6 +13,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from PIL import Image
 
 from subspace_lab.report.plots import RED, plain
@@ -41,7 +42,7 @@ def show_text(markdown: str, tolerance: float = 0) -> None:
 def _cell(value: Any, digits: int) -> str:
     if pd.isna(value):
         return ""
-    return f"{round(value, digits) + 0:.{digits}f}" if isinstance(value, float | np.floating) else str(value)
+    return f"{round(float(value), digits) + 0:.{digits}f}" if isinstance(value, float | np.floating) else str(value)
 
 
 def show_table(frame: pd.DataFrame, caption: str, values: pd.DataFrame | None, digits: int, tolerance: float) -> None:
@@ -92,7 +93,7 @@ def show_table(frame: pd.DataFrame, caption: str, values: pd.DataFrame | None, d
 
 def _digest(values: Any) -> list[float]:
     """A short series whole; of a long one, figures that do not change when its sign does."""
-    array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
+    array: np.ndarray = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
     array = array[np.isfinite(array)]
     return array.tolist() if len(array) <= 64 else [len(array), np.abs(array).mean(), array.std()]
 
@@ -102,16 +103,16 @@ def plotted_values(figure: Figure) -> list[float]:
     series: list[Any] = []
     for ax in figure.axes:
         for line in ax.lines:
-            series += list(line.get_xydata().T)
+            series += list(np.asarray(line.get_xydata()).T)
         for collection in ax.collections:
             if isinstance(collection, PathCollection):
-                series += list(collection.get_offsets().T)
+                series += list(np.asarray(collection.get_offsets()).T)
             elif collection.get_array() is not None:
                 series.append(collection.get_array())
             elif paths := collection.get_paths():
                 series += list(np.concatenate([path.vertices for path in paths]).T)
         series += [
-            [*bar.get_xy(), bar.get_width(), bar.get_height()] for bar in ax.patches if type(bar) is plt.Rectangle
+            [*bar.get_xy(), bar.get_width(), bar.get_height()] for bar in ax.patches if isinstance(bar, Rectangle)
         ]
         series += [image.get_array() for image in ax.images]
     return [value for values in series for value in _digest(values)]

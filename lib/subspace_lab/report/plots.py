@@ -44,7 +44,7 @@ def use_style() -> None:
     mpl.rcParams.update({
         "figure.constrained_layout.use": True, "figure.figsize": (7, 4), "figure.facecolor": "white",
         "font.size": 9.5, "axes.titlesize": 10, "axes.spines.top": False, "axes.spines.right": False,
-        "axes.edgecolor": "#555555", "axes.prop_cycle": mpl.cycler(color=CYCLE), "axes.axisbelow": True,
+        "axes.edgecolor": "#555555", "axes.prop_cycle": plt.cycler(color=CYCLE), "axes.axisbelow": True,
         "grid.color": "#E6E6E6", "legend.frameon": False, "lines.linewidth": 1.6, "lines.markersize": 4,
     })  # fmt: skip
 
@@ -100,7 +100,7 @@ def thumbnails(
     Call it last, once the figure has all its titles and legends: it fixes the layout to measure the axes.
     """
     ax.margins(0.6 * size + 0.02)
-    ax.figure.draw_without_rendering()
+    ax.figure.figure.draw_without_rendering()
     height = size * ax.bbox.height
     room = 1.25 * height * np.array([images.shape[2] / images.shape[1], 1])
     pixels, zoom = ax.transData.transform(points), height / images.shape[1] * 72 / ax.figure.dpi

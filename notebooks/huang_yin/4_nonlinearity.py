@@ -1,0 +1,195 @@
+# %% [markdown]
+# # Huang & Yin 4: how nonlinear are faces? (Figures 6 and 7)
+#
+# Why does PCA keep up? The paper's answer is that **at the dimensions used for recognition, faces are nearly
+# linear**. It measures this by the share of variance that PCA leaves out, calls a value above 0.3 highly nonlinear,
+# and links it to accuracy: all methods do badly where the rate is high, and about equally well where it is low.
+#
+# We follow it throughout, and add a test of the threshold on data whose shape we know. The paper mentions such a
+# test without describing it.
+
+# %%
+import warnings
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_s_curve, make_swiss_roll
+
+from subspace_lab import nonlinearity_rate
+from subspace_lab.experiments import run, trials
+from subspace_lab.notebook import Count, DataMode, FaceSets, Folder, Lab, Profile, Seed, Several, Splits
+from subspace_lab.notebook.faces import Settings, load_faces, protocols, vector_methods
+from subspace_lab.report import NAMES, plot_mean, published
+from subspace_lab.report.plots import CYCLE, GREY, legend_above, panels, plain
+
+# %% tags=["parameters"]
+seed: Seed = 0  # Fixes the random splits and the made-up points.
+profile: Profile = "paper"  # quick uses 2 random splits, not 10, and every third dimension.
+data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
+datasets: FaceSets = ["orl", "yale", "ar", "pie"]  # Names, or paths to your own faces. Figure 7 leaves out PIE.
+ar_path: Folder = ""  # Your licensed copy of AR.
+n_splits: Splits = None  # Random splits; none leaves it to the profile.
+train_size: Count = 5  # Training images per person, on ORL and your own faces.
+dimensions: Several[Count] = [5, 10, 15, 20, 30, 40, 50, 80, 110, 140]  # The horizontal axis of Figure 7.
+out_dir: str = "runs/figures"  # Where tables and figures are written.
+
+# %%
+lab = Lab("huang_yin/4_nonlinearity", globals())
+sets = load_faces(lab, datasets)
+warnings.filterwarnings("ignore", ".*keeping those")  # LPP with labels runs out of directions; see Figure 7
+
+# %% [markdown]
+# ## The nonlinearity rate
+#
+# With $\lambda_1 \ge \lambda_2 \ge \dots$ the eigenvalues of the scatter matrix,
+#
+# $$NLR(d) = 1 - \frac{\sum_{k \le d} \lambda_k}{\sum_k \lambda_k}. \tag{18}$$
+#
+# Four corners of a 4 × 2 rectangle have scatter 16 along it and 4 across, so one dimension leaves a fifth.
+
+# %%
+X = np.array([[2, 1], [2, -1], [-2, 1], [-2, -1]])
+lam = np.linalg.eigvalsh(X.T @ X)[::-1]
+assert np.isclose(1 - lam[:1].sum() / lam.sum(), 0.2) and np.isclose(nonlinearity_rate(X, 1), 0.2)
+
+# %% [markdown]
+# ## Figure 6
+
+# %%
+d = np.arange(1, max(200, *dimensions) + 1)
+rates = pd.DataFrame({faces.name: nonlinearity_rate(faces.X, d) for faces in sets}, index=d)
+origins = {faces.name: faces.origin for faces in sets}
+
+printed = published("huang_yin/nlr").rename(columns={"nlr": "published"})
+printed["ours"] = [rates[name][k] if name in rates else np.nan for name, k in zip(printed.dataset, printed.dimensions)]
+printed["data"] = printed.dataset.map(origins).fillna("missing")
+near = (printed.ours - printed.published).abs() <= 0.01
+printed["verdict"] = np.select(
+    [printed.ours.isna(), printed.data != "real", near], ["not run", "not comparable", "match"], "differs"
+)
+lab.save(printed, "nlr")
+
+# %%
+fig, ax = plt.subplots(figsize=(6.5, 3.8))
+for faces, colour in zip(sets, CYCLE):
+    ax.plot(rates.loc[5:200, faces.name], color=colour, label=plain(faces.title))
+marks = printed[printed.data == "real"]
+if len(marks):
+    ax.scatter(marks.dimensions, marks.published, 36, "none", edgecolors="black", zorder=3, label="published")
+ax.axhline(0.3, color=GREY, linestyle="--", linewidth=1, label="the paper's threshold")
+ax.set(xlabel="dimensions kept", ylabel="nonlinearity rate", xlim=(0, 200), ylim=(0, None))
+ax.legend()
+lab.figure(fig, "Figure 6. The share of variance outside the leading principal components.", save="figure6")
+shown = printed.replace({"dataset": NAMES}).set_index(["dataset", "dimensions"]).drop(columns="data")
+lab.table(
+    shown.rename_axis(["data set", "dimensions"]),
+    "The rates that the paper's text quotes. A match is within 0.01.",
+    digits=3,
+)
+
+# %% [markdown]
+# ## Figure 7
+#
+# Now accuracy against dimension, with the settings of Table 1. Five of the methods order their coordinates, so one
+# fit serves every dimension. CCA's coordinates have no order, and it is fitted anew for each.
+
+# %%
+tested, tasks = [faces for faces in sets if faces.name != "pie"], []
+for faces in tested:
+    [splits] = protocols(faces, [train_size], lab.n_splits(paper=10, quick=2), seed).values()
+    n, tags = len(splits[0].train), dict(dataset=faces.name, data=faces.origin)
+    fitting = [k for k in sorted(dimensions)[:: lab.pick(1, 3)] if k < min(n - 1, faces.X.shape[1])] or [1]
+    ordered = vector_methods(Settings(faces, n, n_components=fitting[-1]), seed)
+    del ordered["CCA"]
+    tasks += trials(faces.X, faces.y, splits, ordered, dimensions=fitting, **tags)
+    for k in fitting:
+        cca = vector_methods(Settings(faces, n, n_components=k), seed)["CCA"]
+        tasks += trials(faces.X, faces.y, splits, {"CCA": cca}, dimensions=[k], **tags)
+scores = run(tasks)
+
+# %%
+if tested:
+    fig, axes = panels(len(tested), width=4.6, height=3.9, sharey=True)
+    for ax, faces in zip(axes, tested):
+        own = scores[scores.dataset == faces.name]
+        for method, rows in own.groupby("method", sort=False):
+            plot_mean(ax, rows, "dimensions", label=method, spread="sem", markersize=3)
+        ax.axvspan(0, max(1, np.sum(rates[faces.name] > 0.3)) + 0.5, color="#EEEEEE", zorder=0, label="rate above 0.3")
+        ax.set(title=plain(faces.title), xlabel="dimensions kept", xlim=(0, None))
+    axes[0].set_ylabel("accuracy with NN (%)")
+    legend_above(fig)
+    caption = (
+        "Figure 7. Mean and standard error over the splits. LPP uses labels, and is flat once its directions run out."
+    )
+    lab.figure(fig, caption, tested, save="figure7")
+
+# %% [markdown]
+# The paper draws three observations from this figure. We test the two that can fail.
+
+# %%
+if tested:
+    means = scores.groupby(["dataset", "data", "dimensions", "method"], sort=False).score.mean().reset_index()
+    means["rate"] = [rates[name][k] for name, k in zip(means.dataset, means.dimensions)]
+    lab.save(means, "figure7")
+    curves = means.pivot(index=["dataset", "dimensions"], columns="method", values="score")
+    rise = curves.groupby("dataset").last() - curves.groupby("dataset").first()
+    lab.claim(
+        "All methods deteriorate in very few dimensions.",
+        rise.min(axis=None) > 0,
+        f"From the fewest dimensions to the most, accuracy changes by "
+        f"{rise.min(axis=None):+.1f} to {rise.max(axis=None):+.1f} points.",
+        tested,
+    )
+    roomy = curves.query("dimensions >= 40").drop(columns="LPP")
+    if len(roomy):
+        behind = roomy.max(axis=1) - roomy.PCA
+        evidence = f"It trails the best method without labels by at most {behind.max():.1f} points."
+        lab.claim(
+            "From 40 dimensions on, PCA is comparable to the rest (we allow 3 points).",
+            behind.max() <= 3,
+            evidence,
+            tested,
+        )
+
+# %% [markdown]
+# ## Does the rate measure nonlinearity?
+#
+# Take surfaces that really have two dimensions, and ask for the rate at $d = 2$. If the threshold works, the curved
+# ones lie above 0.3 and the flat ones below.
+
+# %%
+random = np.random.RandomState(seed)
+flat = np.pad(random.uniform(-1, 1, (2000, 2)), ((0, 0), (0, 48)))
+ball = random.standard_normal((2000, 3))
+shapes = {
+    "plane": (False, flat),
+    "plane with noise in 50 dimensions": (False, flat + random.normal(0, 0.1, flat.shape)),
+    "sphere": (True, ball / np.linalg.norm(ball, axis=1, keepdims=True)),
+    "Swiss roll": (True, make_swiss_roll(2000, random_state=seed)[0]),
+    "narrow Swiss roll": (True, make_swiss_roll(2000, random_state=seed)[0] * [1, 0.3, 1]),
+    "S-shaped sheet": (True, make_s_curve(2000, random_state=seed)[0]),
+}
+test = pd.DataFrame(
+    [(curved, float(nonlinearity_rate(X, 2))) for curved, X in shapes.values()], shapes, ["curved", "rate"]
+)
+test["threshold is right"] = (test.rate > 0.3) == test.curved
+lab.table(
+    test.replace({True: "yes", False: "no"}).assign(rate=test.rate), "The rate in two dimensions.", "generated points"
+)
+lab.claim(
+    "A rate above 0.3 marks highly nonlinear data.",
+    test["threshold is right"].all(),
+    f"The threshold sorts {test['threshold is right'].sum()} of these {len(test)} shapes correctly.",
+    "generated points",
+)
+
+# %% [markdown]
+# The rate says how much a linear projection *loses*. It cannot say whether what is lost is curvature, which a
+# nonlinear method might recover, or noise, which none can. So the paper's argument works in one direction: where the
+# rate is low, PCA has kept nearly all distances and leaves little to gain. A high rate promises nothing.
+#
+# ## Things to try
+#
+# - Set `dimensions = [2, 3, 4, 5, 7, 10]`. Is there a range where a nonlinear method clearly beats PCA?
+# - Set `train_size = 2`. Do the neighbourhood methods suffer more than PCA?

@@ -1,0 +1,170 @@
+# %% [markdown]
+# # Huang & Yin 5: the conclusions, against our results
+#
+# The paper ends with three comparisons. We restate each, say beforehand what would count as support, and let the
+# saved tables of the other notebooks decide. These are the paper's claims on the paper's terms; the
+# [second look](../beyond/second_look.ipynb) asks whether they survive stricter ones.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from subspace_lab import SOM, Isomap
+from subspace_lab.data import make_heads
+from subspace_lab.notebook import DataMode, Folder, Lab, Profile, Seed
+from subspace_lab.report import NAMES, agreement_summary
+
+# %% tags=["parameters"]
+seed: Seed = 0  # Fixes the small experiment at the end.
+profile: Profile = "paper"  # This notebook is the same in both profiles.
+data: DataMode = "auto"  # Not used here: the tables say which data they came from.
+results_dir: Folder = ""  # Where the other notebooks' tables are read; by default the reference results.
+out_dir: str = "runs/figures"  # Where tables and figures are written.
+
+# %%
+lab = Lab("huang_yin/5_conclusions", globals())
+
+
+def cells(name):
+    """A table of scores, with one column per method."""
+    table = lab.result(f"huang_yin/{name}").dropna(subset="ours")
+    return table.pivot(index=["dataset", "classifier", "train_per_subject"], columns="method", values="ours")
+
+
+# %% [markdown]
+# ## Did the numbers come back?
+
+# %%
+for number in (1, 2):
+    if lab.ran(f"huang_yin/table{number}"):
+        lab.say(f"**Table {number}.** {agreement_summary(lab.result(f'huang_yin/table{number}'))}")
+
+# %% [markdown]
+# ## Linear against nonlinear
+#
+# The first half of this conclusion is a concession. It holds if LLE, Isomap and gViSOM beat PCA both on the
+# [clean Swiss roll](1_introduction.ipynb) and on the [single person](3_2_maps.ipynb).
+
+# %%
+if lab.ran("huang_yin/swiss_roll", "huang_yin/maps"):
+    roll = lab.result("huang_yin/swiss_roll").query("trouble == 'noise' and level == 0").groupby("method").score.mean()
+    person = (
+        lab.result("huang_yin/maps").query("dataset == 'isomap-faces'").set_index("method")[["pan", "tilt", "light"]]
+    )
+    kept = pd.DataFrame({"Swiss roll": roll, "single person": person.sum(axis=1).sub(person.min(axis=1)) / 2}).dropna()
+    kept = kept.loc[["PCA", "LLE", "ISOMAP", "gViSOM"]].T
+    lab.table(kept, "How much of two true coordinates a map keeps (R², as each notebook defines it).")
+    lead = kept.drop(columns="PCA").sub(kept.PCA, axis=0).to_numpy()
+    claim = "Nonlinear methods learn a smooth, densely sampled manifold better than PCA."
+    lab.claim(claim, lead.min() > 0, f"They lead in {np.sum(lead > 0)} of {lead.size} comparisons.")
+
+# %% [markdown]
+# The second half is the paper's main message. It would fail if some method beat PCA by more than a point, averaged
+# over the classifiers, on every data set.
+
+# %%
+if lab.ran("huang_yin/table1"):
+    table1 = cells("table1")
+    gain = table1.drop(columns="PCA").sub(table1.PCA, axis=0).groupby("dataset").mean()
+    lab.table(gain.rename(NAMES).rename_axis(None), "Mean gain over PCA in Table 1 (points). LPP uses labels.")
+    always = gain.columns[(gain > 1).all()]
+    claim = "On real faces, no nonlinear method consistently outperforms PCA."
+    lab.claim(claim, always.empty, f"Methods that gain over a point on every set: {', '.join(always) or 'none'}.")
+
+# %% [markdown]
+# Its explanation is that the subspaces are nearly linear. Then the nonlinear methods should have little to gain
+# where the [nonlinearity rate](4_nonlinearity.ipynb) is below 0.3: we allow the best of them 3 points.
+
+# %%
+if lab.ran("huang_yin/figure7"):
+    curves = lab.result("huang_yin/figure7").pivot(
+        index=["dataset", "dimensions", "rate"], columns="method", values="score"
+    )
+    best = (curves.drop(columns=["PCA", "LPP"]).max(axis=1) - curves.PCA).rename("gain").reset_index()
+    low, high = best.gain[best.rate <= 0.3], best.gain[best.rate > 0.3]
+    if len(low):
+        evidence = f"There the best method without labels gains {low.mean():.1f} points on average."
+        evidence += f" Above 0.3 it gains {high.mean():.1f}." if len(high) else ""
+        lab.claim("Where nonlinearity is low, linear and nonlinear methods perform alike.", low.mean() <= 3, evidence)
+
+# %% [markdown]
+# ## Vectors against blocks
+#
+# Three parts: blocks are more accurate, metric maps more so, and the price is more dimensions. We ask for a lead on
+# every data set, and say "in part" if there is one on some.
+
+
+# %%
+def on_every_set(claim, lead):
+    lead = lead.dropna().groupby("dataset").mean()
+    word = True if lead.min() > 0 else "Holds in part" if lead.max() > 0 else False
+    each = ", ".join(f"{value:+.1f} on {NAMES.get(name, 'your data')}" for name, value in lead.items())
+    lab.claim(claim, word, f"The mean lead in points is {each}.")
+
+
+if lab.ran("huang_yin/table1", "huang_yin/table2"):
+    table1, table2 = cells("table1"), cells("table2")
+    on_every_set("Block methods beat vector methods.", table2.mean(axis=1) - table1.mean(axis=1))
+    on_every_set("ViSOM and gViSOM improve on the SOM.", table2[["ViSOM", "gViSOM"]].mean(axis=1) - table2.SOM)
+    vectors, blocks = (lab.result(f"huang_yin/table{n}_splits").groupby("dataset").dimensions.median() for n in (1, 2))
+    ratio = (blocks / vectors).dropna()
+    lab.claim(
+        "Block methods keep more dimensions.",
+        ratio.min() > 1,
+        f"They keep {ratio.min():.1f} to {ratio.max():.0f} times as many.",
+    )
+
+# %% [markdown]
+# ## Eigenproblems against adaptive networks
+#
+# The last conclusion is about the nature of the methods, and a small experiment shows it. We fit each twice on the
+# same rendered faces, in two different orders, and see how far a face moves. Then we let the map learn from a stream
+# that it sees only once.
+
+# %%
+X = make_heads(1, 3000, (12, 12), seed=seed, pose=0.8, light=1.0).X
+shuffled = X[np.random.RandomState(seed).permutation(len(X))]
+made_up = "rendered stand-in heads"
+
+
+def movement(estimator, first, second):
+    A, B = (estimator.fit(rows).transform(X[:100]) for rows in (first, second))
+    return np.linalg.norm(A - B) / np.linalg.norm(A - A.mean(axis=0))
+
+
+moved = {
+    name: movement(m, X[:500], X[499::-1])
+    for name, m in {"Isomap": Isomap(2, 10), "SOM": SOM(random_state=seed)}.items()
+}
+lab.claim(
+    "An eigenproblem has one answer; a map's answer depends on its history.",
+    moved["Isomap"] < 1e-6 < moved["SOM"],
+    "Reordering moves the faces by {Isomap:.1%} of their spread under Isomap and by {SOM:.1%} under the SOM.".format(
+        **moved
+    ),
+    made_up,
+)
+
+# %%
+online = SOM(n_steps=len(X), random_state=seed)
+for batch in np.split(shuffled, 30):
+    online.partial_fit(batch)
+errors = [
+    np.linalg.norm(X - som.weights_[*som.transform(X).astype(int).T], axis=1).mean()
+    for som in (online, SOM(random_state=seed).fit(X))
+]
+lab.claim(
+    "A map can learn online (we ask for an error within 10% of a map that sees all data many times).",
+    errors[0] < 1.1 * errors[1],
+    f"The mean distance to the winning node is {errors[0]:.2f} after one pass, against {errors[1]:.2f}.",
+    made_up,
+)
+
+# %% [markdown]
+# The paper adds that eigenproblem methods cannot learn online. That is true of the versions it uses, but not of PCA
+# as such: scikit-learn's `IncrementalPCA` has a `partial_fit` too.
+#
+# ## Things to try
+#
+# - Run `subspace-lab run huang_yin -p seed=1` and open that run's copy of this notebook. Which verdicts move?
+# - Each threshold above is ours. Choose your own before you look, and see which conclusions depend on it.
