@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: reproduce test lint check refresh lab book bench
+.PHONY: reproduce test lint check refresh lab book bench package
 
 reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS for more options
 	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
@@ -25,11 +25,14 @@ refresh: .venv/core  ## rewrite the committed notebooks and figures/; ONLY=qiao 
 lab: .venv/core
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
-book: .venv/book
+book: .venv/book  ## the static site, in build/book
 	$(BIN)/python -m tools.book
 
 bench: .venv/bench  ## ARGS=--slow adds the baselines that take minutes
 	$(BIN)/python -m benchmarks $(ARGS)
+
+package: .venv/dev  ## install the wheel elsewhere and use it; ARGS=--git installs from the repository instead
+	$(BIN)/python -m tools.package $(ARGS)
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: set PYTHON.")'

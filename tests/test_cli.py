@@ -88,7 +88,9 @@ def test_with_no_data_and_no_network(command, tmp_path):
     assert set(table.data) == {"standin"} and set(table.verdict) == {"not comparable"}
     assert 40 < table.ours.min() < table.ours.max() - 5 < 95  # hard enough for the methods to differ
     assert set(read_table(tmp_path / "out/figures/scorecard.csv").verdict) == {"not comparable", "not run"}
-    outputs = [o for c in nbformat.read(tmp_path / f"out/notebooks/{VECTORS}.ipynb", 4).cells for o in c.get("outputs", [])]
+    outputs = [
+        o for c in nbformat.read(tmp_path / f"out/notebooks/{VECTORS}.ipynb", 4).cells for o in c.get("outputs", [])
+    ]
     shown = [o.data for o in outputs if "data" in o]
     assert all("STAND-IN" in d["text/plain"] for d in shown if "image/png" in d or "<table" in d.get("text/html", ""))
     assert not any("Computing" in o.get("text", "") or "**Holds" in str(o) for o in outputs)
@@ -100,7 +102,7 @@ def test_with_no_data_and_no_network(command, tmp_path):
     assert json.loads((tmp_path / "out/run.json").read_text()) == record
 
 
-SCRIPT = '''# %% tags=["parameters"]
+SCRIPT = """# %% tags=["parameters"]
 out_dir: str = ""  # Where.
 
 # %%
@@ -109,7 +111,7 @@ flag = pathlib.Path(out_dir, "started")
 if not flag.exists():
     flag.touch()
     {}
-'''
+"""
 
 
 def test_a_failed_run_says_so_and_can_be_run_again(tmp_path, monkeypatch):

@@ -49,7 +49,9 @@ def both_ways(tasks, address, tmp_path, monkeypatch):
 def test_the_command_gives_the_local_table(cluster, command, tmp_path):
     request = ["run", "huang_yin/3_3_1_vectors", "--data", "standin", "-p", "datasets=orl", "-p", "train_sizes=3"]
     for name, more in (("here", []), ("there", ["--scheduler", cluster[0]])):
-        done = command(*request, "-p", "n_splits=2", "--out", name, *more, SUBSPACE_LAB_CACHE=tmp_path / f"cache-{name}")
+        done = command(
+            *request, "-p", "n_splits=2", "--out", name, *more, SUBSPACE_LAB_CACHE=tmp_path / f"cache-{name}"
+        )
         assert done.returncode == 0, done.stderr
     here, there = ((tmp_path / name / "figures/huang_yin/table1_splits.csv").read_text() for name in ("here", "there"))
     assert here == there and len(here.splitlines()) == 1 + 6 * 4 * 2

@@ -57,7 +57,7 @@ def test_isomap_by_radius_agrees_with_scikit_learn(radius):
 def test_geodesics_are_floyds(seed, share):
     X = cloud(30, 2, seed)
     radius, D = np.quantile(pdist(X), share) + 1e-9, cdist(X, X)
-    expected = floyd_warshall(np.where(D <= radius, D, 0))
+    expected = floyd_warshall(np.where(radius >= D, D, 0))
     found = Isomap(1, radius=radius).fit(X).dist_matrix_
     np.testing.assert_allclose(found[np.isfinite(expected)], expected[np.isfinite(expected)], atol=1e-7)
     assert np.isfinite(found).all()

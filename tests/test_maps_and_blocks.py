@@ -109,7 +109,9 @@ def test_learning_from_a_stream_brings_the_nodes_to_the_data(method):
     assert cdist(X[:500], method.weights_.reshape(-1, 3)).min(axis=1).mean() < 0.85 * before
 
 
-@pytest.mark.parametrize(("shape", "count"), [((112, 92), 1288), ((243, 320), 9760), ((165, 120), 2520), ((32, 32), 128)])
+@pytest.mark.parametrize(
+    ("shape", "count"), [((112, 92), 1288), ((243, 320), 9760), ((165, 120), 2520), ((32, 32), 128)]
+)
 def test_equation_17(shape, count):
     images = np.random.RandomState(0).rand(2, *shape)
     assert BlockPCA().fit_transform(images).shape == (2, count)
@@ -151,7 +153,10 @@ def test_nn_and_svm_agree_with_scikit_learn(classes):
     y = np.arange(300) % classes
     X = 4 * (random.randn(300, 9) + random.randn(classes, 9)[y])
     Z = X / X[:100].std()
-    for ours, theirs in [(NearestNeighbor(), KNeighborsClassifier(1)), (LinearSVM(), SVC(kernel="linear", C=100, tol=1e-6))]:
+    for ours, theirs in [
+        (NearestNeighbor(), KNeighborsClassifier(1)),
+        (LinearSVM(), SVC(kernel="linear", C=100, tol=1e-6)),
+    ]:
         np.testing.assert_array_equal(ours.fit(X[:100], y[:100]).predict(X), theirs.fit(Z[:100], y[:100]).predict(Z))
 
 

@@ -8,12 +8,12 @@ import sys
 
 import nbformat
 import pytest
+from tools.outputs import folder_differences, text_difference
+from tools.reference import pair_problems
 
 from subspace_lab.cli.execution import execute
 from subspace_lab.places import NOTEBOOKS, ROOT
 from subspace_lab.report.display import VALUES
-from tools.outputs import folder_differences, text_difference
-from tools.reference import pair_problems
 
 SOURCE = """# %%
 import matplotlib.pyplot as plt

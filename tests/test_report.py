@@ -30,8 +30,12 @@ def test_only_real_data_under_the_papers_settings_gets_a_verdict():
     ).assign(score=90.5)  # fmt: skip
     table = score_table("qiao/table2", scores)
     assert table.columns.tolist() == ["dataset", "method", "published", "ours", "sd", "n_splits", "data", "verdict"]
-    assert scores.merge(table, on=["dataset", "method"]).verdict.tolist() == ["match", "not published"] + 4 * ["not comparable"]
-    assert table[table.ours.isna()][["data", "verdict"]].drop_duplicates().to_numpy().tolist() == [["missing", "not run"]]
+    assert scores.merge(table, on=["dataset", "method"]).verdict.tolist() == ["match", "not published"] + 4 * [
+        "not comparable"
+    ]
+    assert table[table.ours.isna()][["data", "verdict"]].drop_duplicates().to_numpy().tolist() == [
+        ["missing", "not run"]
+    ]
     assert provisional("qiao/table2", table).sum() == 1
 
 

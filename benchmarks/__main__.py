@@ -1,0 +1,35 @@
+import argparse
+import sys
+from pathlib import Path
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from benchmarks import growth, ratios
+from benchmarks.measure import hardware
+
+parser = argparse.ArgumentParser(prog="make bench", description="Needs the real data.")
+parser.add_argument("--slow", action="store_true", help="add scikit-learn's Isomap, which takes minutes")
+parser.add_argument("--only", choices=["ratios", "growth"])
+parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="where the CSV files go")
+arguments = parser.parse_args()
+
+agreed = True
+for name, rows in {"ratios": ratios.measure(arguments.slow), "growth": growth.measure()}.items():
+    if arguments.only in (None, name):
+        measured = []
+        with threadpool_limits(1):
+            for row in rows:
+                print(
+                    *(f"{value:.3g}" if isinstance(value, float) else value for value in row.values()),
+                    sep=" | ",
+                    flush=True,
+                )
+                measured.append(row)
+        table, path = pd.DataFrame(measured).assign(hardware=hardware()), arguments.out / f"{name}.csv"
+        agreed &= all(row.get("agrees", True) for row in measured)
+        if name == "ratios" and path.is_file():  # a run without --slow keeps that row, with its own hardware
+            table = pd.concat([table, pd.read_csv(path)]).drop_duplicates("work")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        table.to_csv(path, index=False, float_format="%.4g")
+sys.exit(0 if agreed else "A result disagrees with its baseline.")

@@ -1,0 +1,37 @@
+"""Time and memory of each method, from a tenth of PIE to all of it."""
+
+import tracemalloc
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from benchmarks.measure import timed
+from subspace_lab import methods
+from subspace_lab.data import load
+from subspace_lab.notebook.faces import Settings, block_methods, vector_methods
+
+SHARES = (0.1, 0.2, 0.5, 1.0)
+
+
+def measure() -> Iterator[dict[str, Any]]:
+    warnings.simplefilter("ignore", UserWarning)
+    pie = load("pie", data="real")
+    settings, order = Settings(pie, len(pie.X)), np.random.RandomState(0).permutation(len(pie.X))
+    on_images = block_methods(settings, 0)
+    others = {"OLPP": methods.OLPP(10), "ONPP": methods.ONPP(100), "GoLPP": methods.GoLPP(100, max_iter=3)}
+    others |= {name: getattr(methods, name)() for name in ("RDA", "LapLDA", "SDA", "GPDA")}
+    for name, estimator in {**vector_methods(settings, 0), **on_images, **others}.items():
+        X = pie.images if name in on_images else pie.X
+        assert X is not None
+        estimator.fit_transform(X[order[:200]], pie.y[order[:200]])  # loads the compiled loops
+        for share in SHARES:
+            rows = order[: round(share * len(order))]
+            work = partial(estimator.fit_transform, X[rows], pie.y[rows])
+            tracemalloc.start()  # NumPy reports its arrays; following those few allocations costs little
+            seconds = timed(work)[0]
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            yield {"method": name, "n_samples": len(rows), "seconds": seconds, "peak_mb": peak}

@@ -1,0 +1,30 @@
+"""The stopwatch and the data that both benchmarks use."""
+
+import platform
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from subspace_lab.methods.base import Array
+
+
+def hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
+    return f"{model[1] if model else platform.machine()}, one thread"
+
+
+def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
+    """The least processor time of several calls, which other programs disturb less than the clock; and the result."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        result = work()
+        times.append(time.process_time() - start)
+    return min(times), result
+
+
+def reduce(estimator: Any, train: Array, test: Array) -> tuple[Array, Array]:
+    return estimator.fit_transform(train), estimator.transform(test)

@@ -1,0 +1,113 @@
+"""Each fast path beside its baseline, on the same data and settings, with a check that they agree."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import tapkee
+from minisom import MiniSom
+from scipy import linalg
+from sklearn import manifold
+from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+
+from benchmarks.measure import reduce, timed
+from subspace_lab.data import load
+from subspace_lab.experiments import random_splits
+from subspace_lab.methods import LLE, SOM, Isomap, LapLDA, LapLDACV, NearestNeighbor, ViSOM
+from subspace_lab.methods.base import Array
+from subspace_lab.methods.blocks import sample_blocks
+
+Row = dict[str, Any]
+
+
+def row(work: str, baseline: str, ours: float, theirs: float, target: float | None, check: str, agrees: bool) -> Row:
+    times = {"ours_seconds": ours, "baseline_seconds": theirs, "speedup": theirs / ours, "target": target}
+    return {"work": work, "baseline": baseline, **times, "check": check, "agrees": bool(agrees)}
+
+
+def same_space(A: Array, B: Array, limit: float = 0.1) -> tuple[str, bool]:
+    degrees = np.degrees(linalg.subspace_angles(A, B).max())
+    return f"embeddings {degrees:.1g} degrees apart", degrees < limit
+
+
+def maps() -> Iterator[Row]:
+    orl, steps = load("orl", data="real"), 30_000
+    blocks = sample_blocks(orl.X[random_splits(orl.y, 5, 1)[0].train].reshape(-1, 112, 92)).reshape(-1, 25)
+
+    def error(weights: Array) -> float:
+        return pairwise_distances_argmin_min(blocks[::10], weights.reshape(-1, 25))[1].mean()
+
+    def peer() -> Array:
+        # Its own schedules, from our radius to about our last one.
+        som = MiniSom(
+            30, 30, 25, 15, 0.5, "inverse_decay_to_zero", sigma_decay_function="inverse_decay_to_one", random_seed=0
+        )
+        som.random_weights_init(blocks)
+        som.train_random(blocks, steps)
+        return som.get_weights()
+
+    ours, som = timed(lambda: SOM((30, 30), steps, random_state=0).fit(blocks), 7)
+    theirs, weights = timed(peer, 2)
+    excess = error(som.weights_) / error(weights) - 1
+    yield row("SOM on ORL's blocks", "MiniSom", ours, theirs, 35, f"quantisation error {excess:+.1%}", excess <= 0.1)
+    metric, visom = timed(lambda: ViSOM((30, 30), 0.35, steps, random_state=0).fit(blocks), 7)
+    spacing = np.linalg.norm(np.diff(visom.weights_, axis=0), axis=2).mean() / 0.35
+    yield row(
+        "ViSOM on ORL's blocks", "our SOM", metric, ours, 1 / 3, f"nodes {spacing:.2f} λ apart", abs(spacing - 1) < 0.1
+    )
+
+
+def manifolds(slow: bool) -> Iterator[Row]:
+    pie = load("pie", data="real")
+    [split] = random_splits(pie.y, 100, 1)
+    train, test = pie.X[split.train], pie.X[split.test]
+
+    ours, mine = timed(partial(reduce, LLE(100, 84), train, test), 2)
+    lle = partial(manifold.LocallyLinearEmbedding, n_components=100, n_neighbors=84, random_state=0)
+    peers = {solver: timed(partial(reduce, lle(eigen_solver=solver), train, test)) for solver in ("dense", "arpack")}
+    solver = min(peers, key=lambda name: peers[name][0])
+    theirs, other = peers[solver]
+    yield row(
+        "LLE on PIE", f"scikit-learn ({solver})", ours, theirs, 2.5, *same_space(np.vstack(mine), np.vstack(other))
+    )
+
+    # tapkee maps no new points, so only the fit is compared; on every other training image, to bound its time.
+    half = np.ascontiguousarray(train[::2])
+    for name, estimator, k in (("lle", LLE(100, 84), 84), ("isomap", Isomap(100, 10), 10)):
+        ours, embedding = timed(partial(estimator.fit_transform, half), 2)
+        options = dict(method=name, num_neighbors=k, target_dimension=100, neighbors_method="vptree")
+        theirs, peer = timed(partial(tapkee.embed, np.asfortranarray(half.T), **options))
+        overlap = np.mean(np.cos(linalg.subspace_angles(embedding[:, :10], peer)) ** 2)
+        work = f"{type(estimator).__name__} with k = {k} on half of PIE, fit only"
+        yield row(
+            work, "tapkee", ours, theirs, None, f"{overlap:.1%} of our first ten axes lie in its span", overlap > 0.9
+        )
+
+    if slow:
+        ours, mine = timed(partial(reduce, Isomap(100, radius=25), train, test), 2)
+        theirs, other = timed(
+            partial(reduce, manifold.Isomap(n_components=100, n_neighbors=None, radius=25), train, test)
+        )
+        yield row("Isomap on PIE", "scikit-learn", ours, theirs, 60, *same_space(np.vstack(mine), np.vstack(other)))
+
+
+def selection() -> Iterator[Row]:
+    usps = load("usps", data="real")
+    train = random_splits(usps.y, 75, 1)[0].train
+    X, y, fast = usps.X[train], usps.y[train], LapLDACV(n_neighbors=[3, 5, 10], sigma_scales=[0.5, 1, 2])
+    grid = {"lda__n_neighbors": fast.n_neighbors, "lda__sigma_scale": fast.sigma_scales, "lda__alpha": fast.alphas}
+    plain = GridSearchCV(Pipeline([("lda", LapLDA()), ("nn", NearestNeighbor())]), grid, cv=5)
+    ours, theirs = timed(lambda: fast.fit(X, y), 2)[0], timed(lambda: plain.fit(X, y))[0]
+    gap = np.abs(fast.cv_scores_.T.ravel() - plain.cv_results_["mean_test_score"]).max()
+    yield row(
+        "LapLDAcv on USPS", "GridSearchCV over LapLDA", ours, theirs, 10, f"scores differ by {gap:.4f}", gap < 1e-9
+    )
+
+
+def measure(slow: bool) -> Iterator[Row]:
+    yield from maps()
+    yield from selection()
+    yield from manifolds(slow)

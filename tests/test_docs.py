@@ -1,0 +1,58 @@
+"""What the README and the docs say is what the results and the code do."""
+
+import re
+
+import pytest
+
+import subspace_lab
+from subspace_lab.notebook.parameters import all_notebooks, source_of
+from subspace_lab.places import FIGURES, ROOT
+from subspace_lab.report import agreement_summary, scorecard
+from subspace_lab.report.agreement import read_table
+from subspace_lab.report.scorecard import tally
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_readmes_figures_are_the_scorecards():
+    card = read_table(FIGURES / "scorecard.csv")
+    assert card.verdict.tolist() == scorecard(FIGURES).verdict.tolist()
+    assert not card.provisional.any() and set(card[card.verdict == "not run"].dataset) == {"ar"}
+    prose = " ".join(README.split())
+    assert agreement_summary(card) in prose and f"print {len(card)} scores" in prose
+    for name, line in tally(card).drop("all").iterrows():
+        counts = " | ".join(str(int(line[word])) for word in ("match", "close", "differs", "not run"))
+        assert re.search(
+            rf"Table {name[-1]}\]\(notebooks/{name[:4]}.*\| {counts} \| {line['median gap']:.2f} \|", README
+        )
+
+
+def test_the_readmes_conclusions_are_the_second_looks():
+    rows = re.findall(r"^\| (.+?) \| ([-+][\d.]+) \| (holds|weakens|turns over) \|$", README, re.MULTILINE)
+    found = read_table(FIGURES / "beyond/second_look.csv")
+    assert len(rows) >= 5
+    assert set(rows) <= {(row.conclusion, f"{row.effect:+.1f}", row.verdict) for row in found.itertuples()}
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md"), *map(source_of, all_notebooks())], ids=lambda path: path.stem
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([\w./-]+\.\w+)[)#]", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_start_here_lists_every_notebook_and_the_readme_every_doc():
+    index = source_of("start_here").read_text(encoding="utf-8")
+    assert [name for name in all_notebooks() if f"({name}.ipynb)" not in index] == ["start_here"]
+    assert all(f"(docs/{page.name})" in README for page in ROOT.glob("docs/*.md"))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_python_page_names_every_estimator_and_its_examples_run(capsys):
+    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in subspace_lab.__all__ if f"`{name}" not in page] == []
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, {})
+    accuracy, test = capsys.readouterr().out.splitlines()
+    assert float(accuracy) > 0.5 and test.startswith("Difference(")

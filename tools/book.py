@@ -1,0 +1,40 @@
+"""`make book`: the committed notebooks and docs as one static site, with warnings as errors."""
+
+import shutil
+import sys
+
+from sphinx.cmd.build import build_main
+
+from subspace_lab.places import ROOT
+
+SOURCE, SITE = ROOT / "build/book-source", ROOT / "build/book"
+PARTS = {
+    "": ["notebooks/start_here"],
+    "Huang & Yin": ["notebooks/huang_yin/*"],
+    "Qiao, Zhang & Chen": ["notebooks/qiao/*"],
+    "Beyond the papers": ["notebooks/beyond/*"],
+    "Manual": ["docs/*"],
+}
+
+
+def stage() -> None:
+    """Copy the pages in the repository's own layout, so that the same links work on both."""
+    for folder in (SOURCE, SITE):
+        shutil.rmtree(folder, ignore_errors=True)
+    left_out = shutil.ignore_patterns("*.py", "*.toml", "*.css", "assignments", "runs", ".*")
+    for folder in ("notebooks", "docs", "figures"):
+        shutil.copytree(ROOT / folder, SOURCE / folder, ignore=left_out)
+    contents = "".join(
+        f"\n```{{toctree}}\n:hidden:\n:glob:\n{f':caption: {caption}' if caption else ''}\n\n{' '.join(pages)}\n```\n"
+        for caption, pages in PARTS.items()
+    )
+    (SOURCE / "index.md").write_text((ROOT / "README.md").read_text(encoding="utf-8") + contents, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    stage()
+    status = build_main(
+        ["-q", "-W", "--keep-going", "-c", str(ROOT / "tools/site"), str(SOURCE), str(SITE), *sys.argv[1:]]
+    )
+    print(f"The site is in {SITE}." if status == 0 else "The site has errors.")
+    sys.exit(status)
