@@ -10,7 +10,8 @@
 #   draws afresh from the whole set.
 # - We draw equally many rows from each class. The exceptions are Satimage, which keeps its natural proportions
 #   because that fits Table 2, and Soybean, where all the remaining rows are tested.
-# - 20 Newsgroups is word counts with each row scaled to unit length. That the authors used this very file is inferred.
+# - 20 Newsgroups is word counts, with each row scaled to unit length because that fits Table 2. That the authors
+#   used this very file is inferred.
 # - Our PIE images went through JPEG compression, and one person has 40 of them and not 43.
 
 # %%

@@ -25,8 +25,8 @@ from sklearn.preprocessing import FunctionTransformer
 from subspace_lab import GPDA, RDACV, LapLDACV
 from subspace_lab.experiments import run, trials
 from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed, Several, Share, Splits, TableSets
-from subspace_lab.notebook.qiao import PCA_FIRST, load_sets, partitions, possible
-from subspace_lab.report import COLOURS, NAMES, agreement_plot, misses, paper_layout
+from subspace_lab.notebook.qiao import PCA_FIRST, listed, load_sets, partitions, possible
+from subspace_lab.report import COLOURS, agreement_plot, misses, paper_layout
 from subspace_lab.report.plots import BLACK, BLUE, plain
 
 # %% tags=["parameters"]
@@ -194,7 +194,7 @@ if tasks:
     lab.table(readings, caption, [dataset for dataset in sets if dataset.name == "20newsgroups"])
 
 # %% [markdown]
-# A row that lands nearer the paper shows that the preparation is *enough* to explain a gap of this size. It does not
+# A row that lands nearer the paper shows that preparation can move the scores by that much. It does not
 # show what the authors did, so Table 2 keeps the PCA step that they describe and the plain counts.
 #
 # ## What the table shows
@@ -219,13 +219,7 @@ axes[0, 0].invert_yaxis()
 lab.figure(fig, "One dot per partition, and a bar at the mean. Dots right of the line beat RDA. The scales differ.")
 
 # %%
-means = by_split.groupby("dataset", sort=False).mean().round(9)
-
-
-def listed(gaps):
-    return ", ".join(f"{NAMES.get(name, 'your data')} {gaps[name]:+.2f}" for name in titles if name in gaps)
-
-
+means = by_split.groupby("dataset").mean().loc[list(titles)].round(9)
 lab.claim(
     "LapLDA does not reach RDA on most of the sets.",
     np.mean(means.LapLDA < means.RDA) > 0.5,
@@ -248,7 +242,7 @@ lab.claim(
 )
 if "20newsgroups" in means.index:
     lead = (means.GPDA - means.LapLDA)["20newsgroups"]
-    lab.claim("On 20 Newsgroups GPDA beats LapLDA.", lead > 0, f"GPDA minus LapLDA is {lead:+.2f} points.")
+    lab.claim("On 20 Newsgroups GPDA beats LapLDA (by the same rule).", lead > 1, f"Its lead is {lead:+.2f} points.")
 
 # %% [markdown]
 # These verdicts compare means, as the paper does. The [second look](../beyond/second_look.ipynb) asks which of the
@@ -283,11 +277,12 @@ counts = counts.rename(index=titles, columns="α = {:g}".format).rename_axis(Non
 lab.table(counts, "How many partitions chose each α for LapLDA.")
 
 # %% [markdown]
-# Little lies beyond the ends, though. At the small end LapLDA is already all but LDA, and at the large end the graph
-# has all but replaced $S_t$. Choices scattered over the whole grid mean that $\alpha$ hardly matters on that set.
+# Little lies beyond the ends, though. At the small end LapLDA is already all but LDA. At the large end the graph has
+# all but replaced $S_t$, unless its edges are very short. Choices scattered over the whole grid mean that
+# cross-validation can hardly tell the values apart on that set.
 #
 # ## Things to try
 #
-# - Set `datasets = ["waveform"]` and `alphas = [0.000001]`. Which three columns become one, and why?
+# - Set `datasets = ["waveform"]` and `alphas = [0.000001]`. Which columns become one, and why?
 # - Set `datasets = ["satimage"]` and `energy = 1.0`. Did the PCA step help or hurt LapLDA?
 # - Put the path of your own table into `datasets`. Does a graph beat a ridge on your data?

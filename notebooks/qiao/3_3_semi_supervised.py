@@ -9,7 +9,7 @@
 #
 # - Every image is scaled to unit length.
 # - Compact SDA and GPDA work in 67 principal components, and the paper does not say of which images. We take all
-#   training images. That was chosen because it fits Table 3; the other reading is shown
+#   training images. That was chosen among four readings because it fits Table 3; its main rival is shown
 #   [below](#whose-principal-components).
 # - We read the dimension in brackets as the best one **on the test set**. We pick it in that way too, which flatters
 #   every cell. The [second look](../beyond/second_look.ipynb) picks it on validation images instead.
@@ -172,7 +172,7 @@ lab.figure(fig, "Test error against dimension, ± one standard deviation. Dots m
 #
 # To make $S_t$ invertible, the paper reduces to $l - 1$ principal components, where $l$ counts the labelled images.
 # That number suggests the components *of the labelled images*, which is what we tried first. They could also be those
-# of all training images. We run both readings on the first ten partitions.
+# of all training images. We run both readings on at most ten partitions.
 
 # %%
 some = one_label(faces, unlabelled, min(repeats, 10), seed)
@@ -259,8 +259,8 @@ lab.claim(
 if fewest < most:
     loss = error.loc[fewest] - error.loc[most]
     lab.claim(
-        "With few unlabelled images SDA breaks down, while GPDA is stable (we ask that it loses under half as much).",
-        loss.SDA > 0 and loss.GPDA < loss.SDA / 2,
+        "With few unlabelled images SDA suffers (we ask for over 3 points) and GPDA is stable (under half as much).",
+        loss.SDA > 3 and abs(loss.GPDA) < loss.SDA / 2,
         f"Going from {most} to {fewest} changes the error by {', '.join(f'{loss[m]:+.1f} for {m}' for m in methods)}.",
         faces,
     )

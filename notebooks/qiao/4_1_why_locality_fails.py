@@ -77,13 +77,14 @@ def wrong_on_sheets(n, d, seed):
 
 # %%
 dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
+alphas = [0.01, 1.0, 1e2, 1e4, 1e6]  # short edges make the penalty small, so α must be able to grow large
 contest, counting = [], []
 for d in dimensions:
     for i in range(repeats):
         X, y = sheets(n_per_sheet + 200, d, (seed + i) % 2**31)
         first = np.arange(len(y)) % (n_per_sheet + 200) < n_per_sheet
         split = Split(np.flatnonzero(first), np.flatnonzero(~first))
-        contest += trials(X, y, [split], {"RDA": RDACV(), "LapLDA": LapLDACV()}, d=d)
+        contest += trials(X, y, [split], {"RDA": RDACV(alphas), "LapLDA": LapLDACV(alphas)}, d=d)
         counting += [Task(wrong_on_sheets, (n, d, (seed + i) % 2**31), dict(n=n, d=d)) for n in sizes]
 contest, counting = run(contest), run(counting)
 

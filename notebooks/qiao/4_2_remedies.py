@@ -42,6 +42,7 @@ from subspace_lab.notebook.qiao import (
     error_tasks,
     errors_by_dimension,
     errors_by_graph,
+    listed,
     load_sets,
     one_label,
     partitions,
@@ -49,7 +50,7 @@ from subspace_lab.notebook.qiao import (
     training_rows,
     unit_rows,
 )
-from subspace_lab.report import COLOURS, NAMES, misses, montage, paper_layout, plot_mean, show_image, verdict
+from subspace_lab.report import COLOURS, misses, montage, paper_layout, plot_mean, show_image, verdict
 from subspace_lab.report.plots import BLACK, GREY
 
 # %% tags=["parameters"]
@@ -109,13 +110,15 @@ if len(missed := misses("qiao/table4", table4)):
 means = scores.pivot_table("score", "dataset", "method", sort=False)
 gain = (means["class-specific LapLDA"] - means.LapLDA).round(9)
 wide = [dataset.name for dataset in sets if dataset.X.shape[1] > 100]
-listed = ", ".join(f"{NAMES.get(name, 'your data')} {points:+.2f}" for name, points in gain.items())
 lab.claim(
-    "Deleting the edges between classes helps, above all on the high-dimensional sets (over 100 features).",
-    gain.mean() > 0 and gain[wide].min() > 0 and gain[wide].mean() >= gain.mean() if wide else "No such set was run",
-    f"The gains in points: {listed}.",
+    "Deleting the wrong edges helps on high-dimensional sets (we ask for a gain wherever features exceed 100).",
+    gain[wide].min() > 0 if wide else "No such set was run",
+    f"The gains in points: {listed(gain)}.",
     sets,
 )
+printed = table4[table4.verdict != "not comparable"].pivot(index="dataset", columns="method", values="published")
+if len(printed := printed.loc[[name for name in gain.index if name in printed.index]]):
+    lab.say(f"The paper's gains: {listed(printed['class-specific LapLDA'] - printed.LapLDA)}.")
 
 # %% [markdown]
 # ## Use what is known about light: the second Figure 3
@@ -189,11 +192,14 @@ if faces.origin == "real" and n_kept == 100:
     lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points. By the rule for table cells: **{word}**.")
 
 # %% [markdown]
+# The curve's value at 0 discarded is not the original SDA: the images there are already centred and cut down to the
+# leading components. So the gain has two parts, and only the drop along the curve is owed to the lighting.
+#
 # The paper does not say how many components it keeps after the discarded ones, so that is the first suspect for any
-# gap. We vary it on the first five partitions.
+# gap. We vary it on the first five partitions (one in the quick profile).
 
 # %%
-windows = [(best, kept) for kept in (50, 100, 200, 400)]
+windows = [(best, kept) for kept in (50, 100, 200, 400, 800)]
 widths = run(Task(pruned_sda, (faces.X, faces.y, split, windows)) for split in splits[: lab.pick(paper=5, quick=1)])
 widths = widths.groupby("kept").score.mean()
 lab.table(

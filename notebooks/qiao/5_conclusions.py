@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from subspace_lab.notebook import DataMode, Folder, Lab, NonNegative, Profile, Seed
+from subspace_lab.notebook.qiao import listed
 from subspace_lab.report import NAMES, agreement_plot, agreement_summary, scorecard
 from subspace_lab.report.scorecard import tally
 
@@ -31,10 +32,6 @@ lab = Lab("qiao/5_conclusions", globals())
 def means(name):
     """Our mean scores in Table 2 or 4, with a row per data set and a column per method."""
     return lab.result(name).dropna(subset="ours").pivot_table("ours", "dataset", "method", sort=False)
-
-
-def listed(gaps):
-    return ", ".join(f"{NAMES.get(name, 'your data')} {gap:+.1f}" for name, gap in gaps.items())
 
 
 # %% [markdown]
@@ -74,7 +71,7 @@ if lab.ran("qiao/table2"):
         f"LapLDA minus LDA (the GPDA column), in points: {listed(table2.LapLDA - table2.GPDA)}.",
     )
     lab.claim(
-        "But it does not generally beat RDA.",
+        "LapLDA does not generally beat RDA.",
         np.mean(lead > margin) <= 0.5,
         f"The better of LapLDA and LapLDAcv minus RDA: {listed(lead)}.",
     )
@@ -127,7 +124,7 @@ if lab.ran("qiao/sensitivity"):
     lab.claim(
         "The result depends much on k and σ (we ask for over 3 points from best to worst, on most sets).",
         np.mean(span > 3) > 0.5,
-        f"With α held still, the ranges are: {listed(span).replace('+', '')}.",
+        f"With α held still, the ranges are: {listed(span, '.1f')}.",
     )
 
 # %% [markdown]
@@ -138,7 +135,7 @@ if lab.ran("qiao/table4"):
     table4 = means("qiao/table4")
     gain = table4["class-specific LapLDA"] - table4.LapLDA
     lab.claim(
-        "Labels can mend the graph: on some set it gains, and on none does it lose, more than the margin.",
+        "Labels can mend the graph (we ask for a gain above the margin on some set, and no such loss on any).",
         gain.max() > margin and gain.min() > -margin,
         f"Class-specific minus plain LapLDA: {listed(gain)}.",
     )
@@ -146,10 +143,10 @@ if lab.ran("qiao/figure3b"):
     pruned = lab.result("qiao/figure3b")
     best = pruned.loc[pruned.error.idxmin()]
     lab.claim(
-        "So can knowledge about lighting.",
+        "Knowledge about lighting improves SDA.",
         best.error < best.original - margin,
-        f"Discarding {best.discarded} principal components takes SDA's error from {best.original:.1f}% to "
-        f"{best.error:.1f}%. That number of components was picked on the test set.",
+        f"Pruning takes SDA's error from {best.original:.1f}% to {best.error:.1f}%. The number of components "
+        f"discarded, {best.discarded}, was picked on the test set.",
     )
 
 # %%

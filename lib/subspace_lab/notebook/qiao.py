@@ -1,7 +1,9 @@
 """Qiao, Zhang & Chen's set-up, as notebooks 3_1_data and 3_3_semi_supervised explain it, for those that reuse it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from subspace_lab.methods import eigen
 from subspace_lab.methods.base import Array
 from subspace_lab.methods.graphs import laplacian_scatter
 from subspace_lab.notebook.lab import Lab
-from subspace_lab.report import published
+from subspace_lab.report import NAMES, published
 
 PAPER = published("qiao/table1").set_index("dataset").to_dict("index")
 PCA_FIRST = ("20newsgroups", "satimage")  # where the paper runs LapLDA and GPDA in the leading principal components
@@ -26,7 +28,7 @@ def sheets(n_per_sheet: int, dimension: int, seed: int) -> tuple[Array, Array]:
     random, level = np.random.RandomState(seed), np.repeat(np.arange(4), n_per_sheet)
     within = random.uniform(-4, 4, (len(level), dimension))
     within[:, 0] += 3 * (level % 2 - 0.5)
-    return np.column_stack([within, 1.5 * (level - 1.5) + random.normal(0, 0.04, len(level))]), level % 2
+    return np.column_stack([within, 1.5 * (level - 1.5) + random.normal(0, 0.01, len(level))]), level % 2
 
 
 def load_sets(lab: Lab, names: Sequence[str]) -> list[Dataset]:
@@ -43,6 +45,12 @@ def load_sets(lab: Lab, names: Sequence[str]) -> list[Dataset]:
             )
         sets.append(dataset)
     return sets
+
+
+def listed(values: pd.Series, form: str = "+.2f") -> str:
+    """A number for each data set, for a sentence. A user's set goes by its file name, made safe for Markdown."""
+    names = [NAMES.get(name) or re.sub(r"[^\w.-]|_", " ", PurePath(name).name) for name in values.index]
+    return ", ".join(f"{name} {round(value, 9) + 0:{form}}" for name, value in zip(names, values))
 
 
 def unit_rows(dataset: Dataset) -> Dataset:
