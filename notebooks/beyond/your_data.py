@@ -143,6 +143,9 @@ lab.say(f"Splits: {len(splits)}. The first has {len(splits[0].train)} training a
 # also chooses whether to standardise the columns; pixels already share one unit. The search changes one setting at a
 # time. Methods that **use no labels** are held against PCA. Those with a linear map and a graph start from principal
 # components, as is usual: otherwise they fit noise.
+#
+# Among the settings, `k` is the number of neighbours, `front` the number of those principal components, and `d` a
+# dimension. A higher `sharpness` narrows KPCA's kernel, and `alpha` and `beta` weigh penalties.
 
 # %%
 n = min(len(fold.train) for inner in folds for fold in inner)  # the fewest rows that any fit gets
@@ -265,7 +268,8 @@ lab.figure(fig, f"Test samples of the first split, with a colour for {which}.", 
 # %% [markdown]
 # ## The comparison
 #
-# On each split, a method chooses its settings, is fitted again on all training samples, and is scored once.
+# On each split, a method chooses its settings, is fitted again on all training samples, and is scored once. A method
+# that fails is reported, and the others carry on.
 
 # %%
 tasks = [

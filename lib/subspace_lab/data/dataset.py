@@ -54,7 +54,7 @@ class Dataset:
         if (images := self.images) is None:
             raise DataError(f"{self.title} is a table, so it has no images to resize.")
         pixels = Image.fromarray(np.arange(images[0].size, dtype=np.int32).reshape(images[0].shape))
-        X = self.X.take(np.ravel(pixels.resize((width, height), Image.Resampling.NEAREST)), axis=1)
+        X = self.X.take(np.asarray(pixels.resize((width, height), Image.Resampling.NEAREST)).ravel(), axis=1)
         return replace(self, X=X, image_shape=(height, width))
 
     def __repr__(self) -> str:
