@@ -2,7 +2,7 @@
 # # Assignment 4: from LDA to RDA and LapLDA
 #
 # **One eigenproblem, three regularisers.** With few images per person, LDA finds directions that separate the training
-# images perfectly and new ones badly. Each cure adds a matrix to the denominator of its criterion. You will write one
+# images well and new ones less well. Each cure adds a matrix to the denominator of its criterion. You will write one
 # solver, and use it to ask Qiao, Zhang & Chen's question: does a neighbour graph cure more than a plain ridge?
 #
 # **It teaches** scatter matrices, the generalised eigenproblem, the graph Laplacian, and how to compare regularisers.

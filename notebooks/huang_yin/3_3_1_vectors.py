@@ -213,8 +213,9 @@ if tasks:
 
 # %% [markdown]
 # These are measurements of what *could* explain a miss; what the authors did remains unknown. We keep the table as
-# it is, because a test image that helped to shape the reduction is no longer a fair test. For misses in the CCA
-# column we know of no test: the paper gives neither the weighting function nor the way new points are placed.
+# it is, because a test image that helped to shape the reduction is no longer a fair test. For a miss with CCA or
+# the SVM the cause is unknown: the paper gives neither CCA's weighting function and its way to place new points, nor
+# the SVM's kernel and cost. On Yale, note that one test image is worth 0.6 points.
 #
 # ## Two columns that are not what they seem
 #
@@ -283,12 +284,14 @@ axes[0].invert_yaxis()
 lab.figure(fig, "One dot for each row of Table 1. Dots to the right of the line beat PCA.")
 
 # %%
-wins = tests[tests.best].method.value_counts()
-lab.claim(
-    "No single method is best across data sets and classifiers.",
-    wins.max() <= wins.sum() / 2,
-    f"The {wins.sum()} rows are won by {', '.join(f'{method} ({n})' for method, n in wins.items())}.",
-)
+wins = tests[tests.best].groupby("dataset", sort=False).method.value_counts()
+leaders = {name: wins[name].idxmax() for name in wins.index.unique("dataset")}
+if len(leaders) > 1:
+    each = [
+        f"{m} on {NAMES.get(name, 'your data')} ({wins[name, m]} of {wins[name].sum()})" for name, m in leaders.items()
+    ]
+    evidence = f"The most rows are won by {', '.join(each)}."
+    lab.claim("No single method is best on every data set.", len(set(leaders.values())) > 1, evidence)
 small = tests[(tests.dataset != "pie") & ~tests.best & (tests.method != "LPP")].dropna(subset="p_value")
 if len(small):
     lab.claim(
