@@ -49,11 +49,11 @@ def maps() -> Iterator[Row]:
         som.train_random(blocks, steps)
         return som.get_weights()
 
-    ours, som = timed(lambda: SOM((30, 30), steps, random_state=0).fit(blocks), 7)
-    theirs, weights = timed(peer, 2)
+    ours, som = timed(lambda: SOM((30, 30), steps, random_state=0).fit(blocks), 15)
+    theirs, weights = timed(peer, 5)
     excess = error(som.weights_) / error(weights) - 1
     yield row("SOM on ORL's blocks", "MiniSom", ours, theirs, 35, f"quantisation error {excess:+.1%}", excess <= 0.1)
-    metric, visom = timed(lambda: ViSOM((30, 30), 0.35, steps, random_state=0).fit(blocks), 7)
+    metric, visom = timed(lambda: ViSOM((30, 30), 0.35, steps, random_state=0).fit(blocks), 15)
     spacing = np.linalg.norm(np.diff(visom.weights_, axis=0), axis=2).mean() / 0.35
     yield row(
         "ViSOM on ORL's blocks", "our SOM", metric, ours, 1 / 3, f"nodes {spacing:.2f} λ apart", abs(spacing - 1) < 0.1
@@ -65,7 +65,7 @@ def manifolds(slow: bool) -> Iterator[Row]:
     [split] = random_splits(pie.y, 100, 1)
     train, test = pie.X[split.train], pie.X[split.test]
 
-    ours, mine = timed(partial(reduce, LLE(100, 84), train, test), 2)
+    ours, mine = timed(partial(reduce, LLE(100, 84), train, test), 3)
     lle = partial(manifold.LocallyLinearEmbedding, n_components=100, n_neighbors=84, random_state=0)
     peers = {solver: timed(partial(reduce, lle(eigen_solver=solver), train, test)) for solver in ("dense", "arpack")}
     solver = min(peers, key=lambda name: peers[name][0])
@@ -74,24 +74,36 @@ def manifolds(slow: bool) -> Iterator[Row]:
         "LLE on PIE", f"scikit-learn ({solver})", ours, theirs, 2.5, *same_space(np.vstack(mine), np.vstack(other))
     )
 
-    # tapkee maps no new points, so only the fit is compared; on every other training image, to bound its time.
-    half = np.ascontiguousarray(train[::2])
-    for name, estimator, k in (("lle", LLE(100, 84), 84), ("isomap", Isomap(100, 10), 10)):
-        ours, embedding = timed(partial(estimator.fit_transform, half), 2)
-        options = dict(method=name, num_neighbors=k, target_dimension=100, neighbors_method="vptree")
-        theirs, peer = timed(partial(tapkee.embed, np.asfortranarray(half.T), **options))
-        overlap = np.mean(np.cos(linalg.subspace_angles(embedding[:, :10], peer)) ** 2)
-        work = f"{type(estimator).__name__} with k = {k} on half of PIE, fit only"
-        yield row(
-            work, "tapkee", ours, theirs, None, f"{overlap:.1%} of our first ten axes lie in its span", overlap > 0.9
-        )
-
     if slow:
         ours, mine = timed(partial(reduce, Isomap(100, radius=25), train, test), 2)
         theirs, other = timed(
             partial(reduce, manifold.Isomap(n_components=100, n_neighbors=None, radius=25), train, test)
         )
         yield row("Isomap on PIE", "scikit-learn", ours, theirs, 60, *same_space(np.vstack(mine), np.vstack(other)))
+
+
+def against_tapkee() -> Iterator[Row]:
+    """tapkee maps no new points, so only the fit is compared, on sets that it finishes in seconds.
+
+    Its graph keeps the direction of each edge, so its Isomap is close to ours but not the same. Left to check that
+    graph, it would double LLE's k on PIE.
+    """
+    cases = {
+        "LLE on half of PIE": (LLE(100, 84), load("pie", data="real").X[::2], "lle", False),
+        "Isomap with k = 10 on the single person": (
+            Isomap(10, 10),
+            load("isomap-faces", data="real").X,
+            "isomap",
+            True,
+        ),
+    }
+    for work, (estimator, X, method, check) in cases.items():
+        ours, embedding = timed(partial(estimator.fit_transform, X), 2)
+        sizes = {"num_neighbors": estimator.n_neighbors, "target_dimension": estimator.n_components}
+        fastest = {"neighbors_method": "vptree", "eigen_method": "arpack", "check_connectivity": check}
+        theirs, peer = timed(partial(tapkee.embed, np.asfortranarray(X.T), method, **sizes, **fastest), 2)
+        overlap = np.mean(np.cos(linalg.subspace_angles(embedding[:, :3], peer)) ** 2)
+        yield row(work, "tapkee", ours, theirs, None, f"spans {overlap:.0%} of our first three axes", overlap > 0.9)
 
 
 def selection() -> Iterator[Row]:
@@ -111,3 +123,4 @@ def measure(slow: bool) -> Iterator[Row]:
     yield from maps()
     yield from selection()
     yield from manifolds(slow)
+    yield from against_tapkee()

@@ -130,7 +130,9 @@ class Lab:
         """A computed sentence. It is Markdown, so users' text belongs in a table."""
         display.show_text(markdown, tolerance)
 
-    def claim(self, claim: str, holds: bool | str, evidence: str, sources: Sources = None, tolerance: float = 0) -> None:
+    def claim(
+        self, claim: str, holds: bool | str, evidence: str, sources: Sources = None, tolerance: float = 0
+    ) -> None:
         """Show a verdict on a claim: true, false, or a word of your own. A stand-in gives none."""
         word = holds if isinstance(holds, str) else "Holds" if holds else "Does not hold"
         if self._describe(sources)[1]:
