@@ -1,6 +1,7 @@
 """The eigenproblems behind the methods, and the rules that make their answers unique."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from scipy import linalg
@@ -84,14 +85,18 @@ def largest_quotients(A: Array, B: Array) -> tuple[Array, Array]:
     return values[::-1], T @ np.ascontiguousarray(U[:, ::-1])
 
 
+def lanczos(product: Callable[[Array], Array], n: int, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues and their vectors, of the symmetric map `product` on n numbers."""
+    start = np.random.RandomState(0).standard_normal(n)
+    values, V = eigsh(LinearOperator((n, n), product, dtype=float), count, which="LA", v0=start, tol=1e-11)
+    return values[::-1], V[:, ::-1]
+
+
 def largest_eigenpairs(A: Array, count: int) -> tuple[Array, Array]:
     """The `count` largest eigenvalues and their vectors. Only the upper triangle of A is read."""
     n = len(A)
-    if n <= max(DENSE, 5 * count):
-        values, V = linalg.eigh(A, lower=False, subset_by_index=(n - count, n - 1))
-    else:
+    if n > max(DENSE, 5 * count):
         columns = np.asfortranarray(A.T)  # the symmetric product reads half the memory of A @ v
-        product = LinearOperator((n, n), lambda v: linalg.blas.dsymv(1.0, columns, v, lower=1), dtype=float)
-        start = np.random.RandomState(0).standard_normal(n)
-        values, V = eigsh(product, count, which="LA", v0=start, tol=1e-11)
+        return lanczos(lambda v: linalg.blas.dsymv(1.0, columns, v, lower=1), n, count)
+    values, V = linalg.eigh(A, lower=False, subset_by_index=(n - count, n - 1))
     return values[::-1], V[:, ::-1]

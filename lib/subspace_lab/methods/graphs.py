@@ -41,10 +41,11 @@ def smallest(D: Array, k: int, own: Array | None = None) -> Array:
             chosen[rows, 0] = np.argmax(part <= part.min(axis=1, keepdims=True) + noise, axis=1)
             continue
         kth = np.partition(part, k - 1, axis=1)[:, k - 1 : k]
-        closer = part < kth - noise
-        tied = (part <= kth + noise) & ~closer
-        tied &= np.cumsum(tied, axis=1, dtype=np.int32) <= k - closer.sum(axis=1, keepdims=True)
-        chosen[rows] = np.nonzero(closer | tied)[1].reshape(-1, k)
+        taken = part <= kth + noise
+        if np.count_nonzero(taken) > k * len(part):
+            closer = part < kth - noise
+            taken &= closer | (np.cumsum(taken & ~closer, axis=1) <= k - closer.sum(axis=1, keepdims=True))
+        chosen[rows] = np.flatnonzero(taken).reshape(-1, k) % D.shape[1]
     return chosen
 
 

@@ -1,5 +1,6 @@
 """Locally linear embedding (Huang & Yin, Eqs. 8 and 9)."""
 
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -48,16 +49,18 @@ def local_weights(within: Array, k: int, ridge: float, to_train: Array | None = 
     return rows_to_sparse(index, _solve_weights(D, within, index, ridge), len(within))
 
 
-def _lowest_eigenpairs(M: Array, count: int, connected: bool) -> tuple[Array, Array]:
-    """The bottom of M's spectrum, apart from the constant vector. Overwrites M."""
-    n = len(M)
-    M += 2 * np.abs(M).sum(axis=1).max() / n  # lifts the constant vector above every other eigenvalue
-    if n <= eigen.DENSE or not connected:
+def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tuple[Array, Array]:
+    """The bottom of the spectrum of M = (I - W)'(I - W), apart from the constant vector."""
+    n = W.shape[0]
+    residual = sparse.eye_array(n, format="csr") - W
+    M = (residual.T.tocsr() @ residual).toarray()
+    M += 2 * linalg.norm(M, np.inf, check_finite=False) / n  # lifts the constant vector above all other eigenvalues
+    if n <= max(eigen.DENSE, 5 * count) or not connected:
         return linalg.eigh(M, subset_by_index=(0, count - 1), overwrite_a=True)
     M.flat[:: n + 1] += 1e-10
     factor, _ = linalg.cho_factor(M.T, lower=True, overwrite_a=True, check_finite=False)
-    inverse, _ = linalg.lapack.dpotri(factor, lower=1, overwrite_c=1)
-    values, V = eigen.largest_eigenpairs(inverse.T, count)
+    solve = partial(linalg.blas.dtrsv, factor, lower=1)
+    values, V = eigen.lanczos(lambda v: solve(solve(v), trans=1), n, count)  # the top of the inverse's spectrum
     return 1 / values - 1e-10, V
 
 
@@ -82,10 +85,8 @@ class LLE(Reducer):
         self._X, self._within = X.copy(), squared_distances(X)
         W = local_weights(self._within, self.n_neighbors, self.reg)
         parts = components(W, "LLE collapses each to a point along its first axes. Raise n_neighbors.")
-        residual = sparse.eye_array(len(X), format="csr") - W
-        M = (residual.T @ residual).toarray(order="C")
         count = min(max(self.n_components, parts.max()), len(X) - 1)
-        values, V = _lowest_eigenpairs(M, count, connected=parts.max() == 0)
+        values, V = _lowest_eigenpairs(W, count, connected=parts.max() == 0)
         self.embedding_ = eigen.fix_signs(eigen.break_ties(values, V, 1e-13)[:, : self.n_components])
         self.n_components_ = self.n_components
         return self
