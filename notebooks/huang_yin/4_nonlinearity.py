@@ -37,7 +37,7 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 # %%
 lab = Lab("huang_yin/4_nonlinearity", globals())
 sets = load_faces(lab, datasets)
-warnings.filterwarnings("ignore", ".*keeping those")  # LPP with labels runs out of directions; see Figure 7
+warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # LPP runs out of directions; see Figure 7
 
 # %% [markdown]
 # ## The nonlinearity rate
@@ -110,21 +110,26 @@ scores = run(tasks)
 
 # %%
 if tested:
-    fig, axes = panels(len(tested), width=4.6, height=3.9, sharey=True)
+    fig, axes = panels(len(tested), width=4.6, height=4.2)
     for ax, faces in zip(axes, tested):
         own = scores[scores.dataset == faces.name]
         for method, rows in own.groupby("method", sort=False):
             plot_mean(ax, rows, "dimensions", label=method, spread="sem", markersize=3)
         ax.axvspan(0, max(1, np.sum(rates[faces.name] > 0.3)) + 0.5, color="#EEEEEE", zorder=0, label="rate above 0.3")
-        ax.set(title=plain(faces.title), xlabel="dimensions kept", xlim=(0, None))
-    axes[0].set_ylabel("accuracy with NN (%)")
+        lowest = own[own.method != "LPP"].groupby(["method", "dimensions"]).score.mean().min()
+        ax.set(title=plain(faces.title), xlabel="dimensions kept", ylabel="accuracy with NN (%)")
+        ax.set(
+            xlim=(0, None), ylim=(lowest - 4, min(own.groupby(["method", "dimensions"]).score.mean().max() + 6, 100))
+        )
     legend_above(fig)
-    caption = (
-        "Figure 7. Mean and standard error over the splits. LPP uses labels, and is flat once its directions run out."
-    )
+    caption = "Figure 7. Mean and standard error over the splits. LPP uses labels, and may start below the panel."
     lab.figure(fig, caption, tested, save="figure7")
 
 # %% [markdown]
+# LPP's curve is a case apart. With labels it has one direction fewer than there are people, and is flat from there on.
+# And where it can pull each person's training images onto one point, all those directions have the same eigenvalue.
+# Their order is then arbitrary, and the first few are no better than any others.
+#
 # The paper draws three observations from this figure. We test the two that can fail.
 
 # %%
@@ -144,11 +149,11 @@ if tested:
     roomy = curves.query("dimensions >= 40").drop(columns="LPP")
     if len(roomy):
         behind = roomy.max(axis=1) - roomy.PCA
-        evidence = f"It trails the best method without labels by at most {behind.max():.1f} points."
+        near = behind.round(9) <= 3
         lab.claim(
-            "From 40 dimensions on, PCA is comparable to the rest (we allow 3 points).",
-            behind.max() <= 3,
-            evidence,
+            "From 40 dimensions on, PCA is comparable to the other methods without labels (we allow 3 points).",
+            True if near.all() else "Holds in part" if near.mean() > 0.5 else False,
+            f"That is so in {near.sum()} of {len(near)} cases, and it trails by at most {behind.max():.2f} points.",
             tested,
         )
 

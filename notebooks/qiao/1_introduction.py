@@ -30,7 +30,7 @@ profile: Profile = "paper"  # quick averages over 5 draws, not 20.
 data: DataMode = "auto"  # Has no effect here: all data is made up.
 n_per_class: Count = 20  # Training samples per class in the first example.
 ridge: Positive = 100.0  # RDA's α in the first example.
-alpha: Positive = 1000.0  # LapLDA's α in the second example.
+alpha: Positive = 100000.0  # LapLDA's α in the second example.
 n_neighbors: Count = 3  # Neighbours per point in its graph.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
