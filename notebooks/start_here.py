@@ -38,19 +38,21 @@ lab.save(card, "scorecard")
 # ## Do the numbers come back?
 
 # %%
+PAPERS = {"huang_yin": "Huang & Yin", "qiao": "Qiao, Zhang & Chen"}
 named = card.assign(paper=card.table.str.partition("/")[0], table="Table " + card.table.str[-1])
 errors = card.table == "qiao/table3"
 named.loc[errors, ["published", "ours"]] = 100 - card.loc[errors, ["published", "ours"]]
 
 fig, axes = plt.subplots(1, 2, figsize=(10, 5))
-for ax, (paper, title) in zip(axes, {"huang_yin": "Huang & Yin", "qiao": "Qiao, Zhang & Chen"}.items()):
+for ax, (paper, title) in zip(axes, PAPERS.items()):
     agreement_plot(ax, named[named.paper == paper], by="table")
     ax.set_title(title)
 caption = "Each point is one published score. Perfect agreement is the diagonal. Error rates are drawn as accuracies."
 lab.figure(fig, caption, save="scorecard")
 
 # %%
-lab.table(tally(card), "The scorecard. Gaps are in percentage points.")
+titles = {name: f"{PAPERS[name.partition('/')[0]]}, Table {name[-1]}" for name in card.table}
+lab.table(tally(card).rename(titles), "The scorecard. Gaps are in percentage points.")
 early = f" {card.provisional.sum()} verdicts are provisional, from fewer splits." if card.provisional.any() else ""
 lab.say(
     f"The papers print {len(card)} scores, and {(card.dataset != 'ar').sum()} of them need no licensed data. "

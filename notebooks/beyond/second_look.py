@@ -71,8 +71,10 @@ lab.claim(
 
 # %%
 if lab.ran("huang_yin/table1_splits"):
-    runs = lab.result("huang_yin/table1_splits").query("dataset == 'yale'").groupby(["classifier", "method"]).score
-    ours = runs.agg(sd="std", mad=lambda scores: (scores - scores.mean()).abs().mean())
+    runs = lab.result("huang_yin/table1_splits").query("dataset == 'yale'")
+    ours = runs.groupby(["classifier", "method"]).score.agg(
+        sd="std", mad=lambda scores: (scores - scores.mean()).abs().mean()
+    )
     ours = ours.join(printed.query("dataset == 'yale' and table == 1").set_index(["classifier", "method"]).plus_minus)
     fig, ax = plt.subplots(figsize=(5.2, 3.8))
     ax.axline((15, 15), slope=1, color=GREY, linewidth=1, label="equal to the printed spread")
@@ -80,7 +82,7 @@ if lab.ran("huang_yin/table1_splits"):
     ax.scatter(ours.plus_minus, ours.mad, 22, BLUE, label="our mean absolute deviation")
     ax.set(xlabel="printed spread (points)", ylabel="our spread (points)")
     legend_above(fig, columns=2)
-    lab.figure(fig, "The Yale cells of Table 1.")
+    lab.figure(fig, "The Yale cells of Table 1.", runs)
 
 # %% [markdown]
 # ### The p-values are one-sided, unpaired, and built on those spreads
@@ -166,12 +168,13 @@ evidence = f"For α from 0.01 to 100, its plane on Waveform lies {np.degrees(ang
 lab.claim("With every sample labelled, GPDA is plain LDA.", angle < 1e-6, evidence, waveform)
 
 if lab.ran("qiao/table2"):
-    usps = lab.result("qiao/table2").query("dataset == 'usps'").set_index("method").ours.dropna()
-    if len(usps):
+    row = lab.result("qiao/table2").query("dataset == 'usps'")
+    if len(usps := row.set_index("method").ours.dropna()):
         evidence = (
             f"1-NN on the pixels scores {usps['1-NN']:.2f}, and the best reduction {usps.drop('1-NN').max():.2f}."
         )
-        lab.claim("On USPS, no reduction is as good as any (within a point).", usps["1-NN"] >= usps.max() - 1, evidence)
+        claim = "On USPS, the raw pixels do as well as any reduction (we allow a point)."
+        lab.claim(claim, usps["1-NN"] >= usps.max() - 1, evidence, row)
 
 search = pd.read_csv(BENCHMARKS / "ratios.csv").set_index("work").loc["LapLDAcv on USPS"]
 lab.claim(
@@ -249,7 +252,7 @@ if lab.ran("huang_yin/table1_splits") and len(scores := lab.result("huang_yin/ta
         "with Holm's correction": vectors.holm,
     }
     counts = pd.DataFrame({"significant at 5%": {name: np.sum(p < 0.05) for name, p in ladder.items()}})
-    lab.table(counts, f"Of {len(vectors)} comparisons with PCA. Each line adds one repair.")
+    lab.table(counts, f"Of {len(vectors)} comparisons with PCA. Each line adds one repair.", scores)
 
     typical = vectors[vectors.train_per_subject.fillna(5) == 5]
     if len(typical):
@@ -260,15 +263,14 @@ if lab.ran("huang_yin/table1_splits") and len(scores := lab.result("huang_yin/ta
         for ax, ((name, classifier), rows) in zip(axes.flat, typical.groupby(["dataset", "classifier"], sort=False)):
             forest(ax, rows, f"{NAMES[name]}, {classifier}")
         fig.supxlabel("gain over PCA (points)", size=10)
-        lab.figure(
-            fig, "Table 1 as effects with 95% intervals; ORL with 5 training images. Filled: significant after Holm."
-        )
+        caption = "Table 1 as effects with 95% intervals; ORL with 5 training images. Filled: significant after Holm."
+        lab.figure(fig, caption, scores)
 
 # %% [markdown]
 # Now every conclusion of both papers that rests on a table. Our rule: one that says *A beats B* **holds** if A is
 # significantly better in most comparisons, **turns over** if B is so more often than A, and otherwise **weakens**. One
 # that says *A does not beat B* holds if A is never significantly better, turns over if it mostly is, and otherwise
-# weakens.
+# weakens. The block methods are judged apart on PIE, whose tiny images the paper itself treats as an exception.
 
 # %%
 summary = []
@@ -282,21 +284,29 @@ def judge(conclusion, rows, beats=True):
         word = "holds" if better == 0 else "turns over" if better > n / 2 else "weakens"
     word = "too few splits" if rows.holm.isna().any() else word
     middle = rows.sort_values("difference", kind="stable").iloc[(n - 1) // 2]
-    effect = dict(effect=middle.difference, low=middle.low, high=middle.high)
+    effect = dict(effect=middle.difference, low=middle.low, high=middle.high, best=rows.difference.max())
     summary.append(dict(conclusion=conclusion, better=better, worse=worse, of=n, **effect, verdict=word))
 
 
+# %%
+MAPS = ["SOM", "ViSOM", "gViSOM"]
 if lab.ran("huang_yin/table1_splits", "huang_yin/table2_splits") and len(scores):
     unsupervised = vectors[vectors.method != "LPP"]
     for name, rows in unsupervised.groupby("dataset", sort=False):
         judge(f"Nonlinear methods do not beat PCA: {NAMES[name]}", rows, beats=False)
     blocks = lab.result("huang_yin/table2_splits").query(FACES)
-    judge("The maps beat 2DPCA", against(blocks[blocks.method != "BPCA"], "2DPCA", ROW, face_ratio))
-    judge("ViSOM and gViSOM beat the SOM", against(blocks[blocks.method.str.contains("SOM")], "SOM", ROW, face_ratio))
     both = pd.concat([scores.assign(method="vectors"), blocks.assign(method="blocks")]).query("classifier != 'LDA'")
     both = both.groupby([*ROW, "method", "split"], dropna=False).score.mean().reset_index()
     both = both[both.groupby([*ROW, "split"], dropna=False).score.transform("size") == 2]
-    judge("Blocks beat vectors", against(both, "vectors", ROW, face_ratio))
+    for conclusion, rival, rows in [
+        ("The maps beat 2DPCA: larger images", "2DPCA", blocks.query("method != 'BPCA' and dataset != 'pie'")),
+        ("The maps do not beat 2DPCA: PIE", "2DPCA", blocks.query("method != 'BPCA' and dataset == 'pie'")),
+        ("ViSOM and gViSOM beat the SOM: larger images", "SOM", blocks.query("method in @MAPS and dataset != 'pie'")),
+        ("ViSOM and gViSOM beat the SOM: PIE", "SOM", blocks.query("method in @MAPS and dataset == 'pie'")),
+        ("Blocks beat vectors: larger images", "vectors", both.query("dataset != 'pie'")),
+    ]:
+        if len(rows):
+            judge(conclusion, against(rows, rival, ROW, face_ratio), beats="do not" not in conclusion)
 
 # %%
 sizes = published("qiao/table1").set_index("dataset")
@@ -324,9 +334,8 @@ if lab.ran("qiao/table2_splits", "qiao/table3_splits", "qiao/table4_splits"):
         )
         forest(axes[1], specific.replace({"dataset": NAMES}), "class-specific minus plain LapLDA", "dataset")
         fig.supxlabel("difference in accuracy (points)", size=10)
-        lab.figure(
-            fig, "Tables 2 and 4 of the second paper as effects with 95% intervals. Filled: significant after Holm."
-        )
+        caption = "Tables 2 and 4 of the second paper as effects with 95% intervals. Filled: significant after Holm."
+        lab.figure(fig, caption, table2)
     for rival in ("SDA", "compact SDA"):
         pair = errors[errors.method.isin(["GPDA", rival])]
         judge(f"GPDA beats {rival}", against(pair, rival, ["unlabelled_per_subject"], one_label_ratio))
@@ -471,14 +480,16 @@ lab.save(verdicts, "second_look")
 shown = pd.DataFrame({
     "significantly better / worse / all": verdicts.apply("{0.better} / {0.worse} / {0.of}".format, axis=1),
     "median effect (95% interval)": verdicts.apply("{0.effect:+.1f} ({0.low:+.1f} to {0.high:+.1f})".format, axis=1),
+    "best effect": verdicts.best.map("{:+.1f}".format),
     "verdict": verdicts.verdict,
 }).set_index(verdicts.conclusion)  # fmt: skip
 lab.table(shown, "The first-named method minus its rival, in points of accuracy.", values=verdicts)
 
 # %% [markdown]
 # Read "holds" for a negative claim with its interval in mind. A wide one means that the experiment could not have
-# seen a modest gain, not that there is none. And "weakens" does not mean false: only that these data sets are too
-# small to show it. To put the same question to data of your own, see [your data](your_data.ipynb).
+# seen a modest gain, not that there is none. And "weakens" does not mean false: either these data sets are too small
+# to show it, or it has exceptions. To put the same question to data of your own, see
+# [your data](your_data.ipynb).
 #
 # ## Things to try
 #

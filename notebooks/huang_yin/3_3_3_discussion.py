@@ -96,6 +96,15 @@ axes[0].set_ylabel("accuracy (%)")
 legend_above(fig)
 lab.figure(fig, "Accuracy against retained dimensions on ORL: mean and standard deviation over the splits.", small)
 
+# %%
+means = scores.groupby(["classifier", "method", "dimensions"]).score.mean().round(9)
+for classifier in ("NN", "soft kNN"):
+    pca, gvisom = means[classifier, "PCA"], means[classifier, "gViSOM"]
+    lab.say(
+        f"With {classifier}, PCA peaks at {pca.max():.1f}% in {pca.idxmax()} dimensions. gViSOM has "
+        f"{gvisom.iloc[0]:.1f}% in {gvisom.index[0]}, and peaks at {gvisom.max():.1f}% in {gvisom.idxmax()}."
+    )
+
 # %% [markdown]
 # ## How much do the settings matter?
 #
@@ -127,10 +136,11 @@ for ax, (setting, (method, label, values)) in zip(axes.flat, knobs.items()):
     ax.set_xticks(values, map(str, values))
     ax.xaxis.set_minor_locator(NullLocator())
 for ax in axes[:, 0]:
-    ax.set_ylabel("accuracy (%)")
+    ax.set(ylabel="accuracy (%)", ylim=(baseline - 27, min(baseline + 15, 100)))
 axes[1, 3].legend(*axes[0, 3].get_legend_handles_labels(), loc="center")
 axes[1, 3].axis("off")
-lab.figure(fig, "One setting at a time on ORL: mean and standard deviation over the splits.", small, save="sensitivity")
+caption = "One setting at a time on ORL: mean and standard deviation over the splits. A collapse leaves the panel."
+lab.figure(fig, caption, small, save="sensitivity")
 
 # %%
 by_value = moved[moved.classifier == "NN"].groupby(["method", "setting", "value"], sort=False).score.mean()
@@ -177,7 +187,7 @@ lab.claim(
     timings,
 )
 lab.claim(
-    "The SOM costs about as much as PCA (within a factor of 3), and ViSOM at most a few times more.",
+    "The SOM costs little more than PCA, and ViSOM little more than the SOM (we allow factors of 3 and 5).",
     seconds.SOM < 3 * seconds.PCA and seconds.ViSOM < 5 * seconds.SOM,
     f"The SOM takes {seconds.SOM / seconds.PCA:.1f} times as long as PCA, "
     f"and ViSOM {seconds.ViSOM / seconds.SOM:.1f} times as long as the SOM.",

@@ -8,6 +8,7 @@
 # %%
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import pdist
 
 from subspace_lab import SOM, Isomap
 from subspace_lab.data import make_heads
@@ -118,8 +119,8 @@ if lab.ran("huang_yin/table1", "huang_yin/table2"):
 # ## Eigenproblems against adaptive networks
 #
 # The last conclusion is about the nature of the methods, and a small experiment shows it. We fit each twice on the
-# same rendered faces, in two different orders, and see how far a face moves. Then we let the map learn from a stream
-# that it sees only once.
+# same rendered faces, in two different orders, and compare the distances between faces on the two maps. (Turning or
+# mirroring a map changes none.) Then we let the SOM learn from a stream that it sees only once.
 
 # %%
 X = make_heads(1, 3000, (12, 12), seed=seed, pose=0.8, light=1.0).X
@@ -128,8 +129,8 @@ made_up = "rendered stand-in heads"
 
 
 def movement(estimator, first, second):
-    A, B = (estimator.fit(rows).transform(X[:100]) for rows in (first, second))
-    return np.linalg.norm(A - B) / np.linalg.norm(A - A.mean(axis=0))
+    A, B = (pdist(estimator.fit(rows).transform(X[:100])) for rows in (first, second))
+    return np.linalg.norm(A - B) / np.linalg.norm(A)
 
 
 moved = {
@@ -139,9 +140,7 @@ moved = {
 lab.claim(
     "An eigenproblem has one answer; a map's answer depends on its history.",
     moved["Isomap"] < 1e-6 < moved["SOM"],
-    "Reordering moves the faces by {Isomap:.1%} of their spread under Isomap and by {SOM:.1%} under the SOM.".format(
-        **moved
-    ),
+    "Reordering changes the distances by {Isomap:.1%} under Isomap and by {SOM:.1%} under the SOM.".format(**moved),
     made_up,
 )
 

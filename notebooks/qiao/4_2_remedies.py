@@ -121,6 +121,23 @@ if len(printed := printed.loc[[name for name in gain.index if name in printed.in
     lab.say(f"The paper's gains: {listed(printed['class-specific LapLDA'] - printed.LapLDA)}.")
 
 # %% [markdown]
+# The paper does not give its $k$. A denser graph has more wrong edges, so deleting them should gain more. We test that
+# on the high-dimensional sets, with the first five partitions (one in the quick profile).
+
+# %%
+tasks, wide_sets = [], [dataset for dataset in sets if dataset.name in wide]
+for dataset in wide_sets:
+    some, kept = partitions(dataset, lab.pick(paper=5, quick=1), seed), energy if dataset.name in PCA_FIRST else None
+    folds, grid = possible(dataset, n_folds, [5, 20, 60])
+    for k in grid:
+        pair = {str(mend): LapLDACV(alphas, [k], class_specific=mend, energy=kept, cv=folds) for mend in (False, True)}
+        tasks += trials(dataset.X, dataset.y, some, pair, dataset=dataset.title, k=k)
+if tasks:
+    denser = run(tasks).pivot_table("score", ["dataset", "k"], "method", sort=False)
+    denser = denser.set_axis(["LapLDA", "class-specific LapLDA"], axis=1).assign(gain=denser["True"] - denser["False"])
+    lab.table(denser.rename_axis(["data set", "k"]), "Accuracy (%) by the number of neighbours.", wide_sets)
+
+# %% [markdown]
 # ## Use what is known about light: the second Figure 3
 #
 # With one label per person there is nothing to prune the graph by. But we know what varies most in these images: the
@@ -206,12 +223,9 @@ lab.table(
     widths.rename("{} kept".format).to_frame("error (%)").T, f"Pruned SDA with {best} discarded.", faces, digits=1
 )
 if faces.origin == "real":
-    within = widths.min() <= PRINTED["pruned SDA"] <= widths.max()
-    lab.say(
-        "The paper's value lies inside this range, so this one open choice is enough to explain the gap."
-        if within
-        else "The paper's value lies outside this range, so the cause of the gap is unknown."
-    )
+    gaps = (widths - PRINTED["pruned SDA"]).abs().round(9)
+    reading = "this one open choice can explain the gap" if gaps.min() <= 1 else "the cause of the gap is unknown"
+    lab.say(f"With {gaps.idxmin()} kept we come within {gaps.min():.1f} points of the paper, so {reading}.")
 
 # %% [markdown]
 # ## Graphs without nearest neighbours

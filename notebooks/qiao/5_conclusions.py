@@ -134,9 +134,10 @@ if lab.ran("qiao/sensitivity"):
 if lab.ran("qiao/table4"):
     table4 = means("qiao/table4")
     gain = table4["class-specific LapLDA"] - table4.LapLDA
+    wide = gain[gain.index.isin(["usps", "20newsgroups"])]
     lab.claim(
-        "Labels can mend the graph (we ask for a gain above the margin on some set, and no such loss on any).",
-        gain.max() > margin and gain.min() > -margin,
+        "Labels mend the graph, above all in many dimensions (we ask for the margin on USPS and 20 Newsgroups).",
+        True if wide.min() > margin else "Holds in part" if gain.max() > margin else False,
         f"Class-specific minus plain LapLDA: {listed(gain)}.",
     )
 if lab.ran("qiao/figure3b"):

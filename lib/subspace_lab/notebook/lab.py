@@ -18,8 +18,8 @@ from subspace_lab.report.agreement import KEYS, provisional, read_table, score_t
 from subspace_lab.report.plots import use_style
 
 T = TypeVar("T")
-# The data behind an output: data sets, a description of made-up data, or None for all that were loaded so far
-Sources = Dataset | Sequence[Dataset] | str | None
+# The data behind an output: data sets, rows of results, a description of made-up data, or None for all so far
+Sources = Dataset | Sequence[Dataset] | pd.DataFrame | str | None
 
 
 class Lab:
@@ -41,15 +41,11 @@ class Lab:
         self._mode, self._n_splits = variables.get("data", "auto"), variables.get("n_splits")
         self._folder = name.rpartition("/")[0]
         self._credits: dict[str, tuple[str, bool]] = {}
+        self.on_standins = False  # whether any data or table loaded so far is, or comes from, a stand-in
         use_style()
         warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
         if self.quick:
             self.say("**Quick profile:** fewer random splits and smaller grids, with the same algorithms.")
-
-    @property
-    def on_standins(self) -> bool:
-        """Whether any data or table loaded so far is, or comes from, a stand-in."""
-        return self._describe(None)[1]
 
     def pick(self, paper: T, quick: T) -> T:
         return quick if self.quick else paper
@@ -64,6 +60,7 @@ class Lab:
     def use(self, dataset: Dataset) -> Dataset:
         """Take note of a data set, for the captions and for the run's record."""
         self._credits[dataset.name] = _credit(dataset)
+        self.on_standins |= dataset.origin == "standin"
         self.out_dir.mkdir(parents=True, exist_ok=True)
         path = self.out_dir / "data.json"
         record = json.loads(path.read_bytes()) if path.is_file() else {}
@@ -85,14 +82,9 @@ class Lab:
 
     def credit(self, table: pd.DataFrame) -> None:
         """Take note of the data behind a table of results, from its columns `dataset` and `data`."""
-        if "data" in table:
-            named = table.assign(dataset=table.get("dataset", "pie-frontal"))
-            for name, origin in named.query("data != 'missing'")[["dataset", "data"]].drop_duplicates().to_numpy():
-                entry = CATALOGUE.get(name)
-                words = f"{entry.title} ({entry.credit})" if entry else "your own data"
-                self._credits[name] = (
-                    (f"{entry.title if entry else name} stand-in", True) if origin == "standin" else (words, False)
-                )
+        credits = _credits_of_rows(table)
+        self._credits |= credits
+        self.on_standins |= any(standin for _, standin in credits.values())
 
     def save(self, table: pd.DataFrame, name: str) -> None:
         """Write `name`.csv. Text that a spreadsheet would take for a formula gets an apostrophe in front."""
@@ -161,8 +153,10 @@ class Lab:
     def _describe(self, sources: Sources) -> tuple[str, bool]:
         if isinstance(sources, str):
             return f"Data: {sources}.", False
-        chosen = [sources] if isinstance(sources, Dataset) else sources
-        credits = dict(self._credits.values() if chosen is None else map(_credit, chosen))
+        if sources is None or isinstance(sources, pd.DataFrame):
+            credits = dict((self._credits if sources is None else _credits_of_rows(sources)).values())
+        else:
+            credits = dict(map(_credit, [sources] if isinstance(sources, Dataset) else sources))
         names, standin = "; ".join(credits) or "made up for this notebook", any(credits.values())
         return f"STAND-IN DATA, not the paper's: {names}." if standin else f"Data: {names}.", standin
 
@@ -170,3 +164,14 @@ class Lab:
 def _credit(dataset: Dataset) -> tuple[str, bool]:
     standin = dataset.origin == "standin"
     return f"{dataset.title} ({dataset.credit})" if dataset.credit and not standin else dataset.title, standin
+
+
+def _credits_of_rows(table: pd.DataFrame) -> dict[str, tuple[str, bool]]:
+    if "data" not in table:
+        return {}
+    credits, named = {}, table.assign(dataset=table.get("dataset", "pie-frontal"))
+    for name, origin in named.query("data != 'missing'")[["dataset", "data"]].drop_duplicates().to_numpy():
+        entry = CATALOGUE.get(name)
+        words = f"{entry.title} ({entry.credit})" if entry else "your own data"
+        credits[name] = (f"{entry.title if entry else name} stand-in", True) if origin == "standin" else (words, False)
+    return credits
