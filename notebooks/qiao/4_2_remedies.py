@@ -136,6 +136,13 @@ if tasks:
     denser = run(tasks).pivot_table("score", ["dataset", "k"], "method", sort=False)
     denser = denser.set_axis(["LapLDA", "class-specific LapLDA"], axis=1).assign(gain=denser["True"] - denser["False"])
     lab.table(denser.rename_axis(["data set", "k"]), "Accuracy (%) by the number of neighbours.", wide_sets)
+    if len(theirs := (printed["class-specific LapLDA"] - printed.LapLDA).filter(wide)):
+        enough = denser.gain.max() >= theirs.min()
+        reading = "k could explain a shortfall" if enough else "k does not explain our shortfall: its cause is unknown"
+        lab.say(
+            f"The largest gain here is {denser.gain.max():.2f} points, and the paper's least on these sets is "
+            f"{theirs.min():.2f}. So {reading}."
+        )
 
 # %% [markdown]
 # ## Use what is known about light: the second Figure 3

@@ -4,7 +4,7 @@ import json
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -19,7 +19,7 @@ from subspace_lab.report.plots import use_style
 
 T = TypeVar("T")
 # The data behind an output: data sets, rows of results, a description of made-up data, or None for all so far
-Sources = Dataset | Sequence[Dataset] | pd.DataFrame | str | None
+Sources: TypeAlias = Dataset | Sequence[Dataset] | pd.DataFrame | str | None
 
 
 class Lab:
