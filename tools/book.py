@@ -3,9 +3,11 @@
 import shutil
 import sys
 
+import nbformat
 from sphinx.cmd.build import build_main
 
 from subspace_lab.places import ROOT
+from subspace_lab.report.display import VALUES
 
 SOURCE, SITE = ROOT / "build/book-source", ROOT / "build/book"
 PARTS = {
@@ -13,7 +15,7 @@ PARTS = {
     "Huang & Yin": ["notebooks/huang_yin/*"],
     "Qiao, Zhang & Chen": ["notebooks/qiao/*"],
     "Beyond the papers": ["notebooks/beyond/*"],
-    "Manual": ["docs/*"],
+    "Manual": ["docs/rerunning", "docs/your-data", "docs/teaching", "docs/*"],
 }
 
 
@@ -24,8 +26,13 @@ def stage() -> None:
     left_out = shutil.ignore_patterns("*.py", "*.toml", "*.css", "assignments", "runs", ".*")
     for folder in ("notebooks", "docs", "figures"):
         shutil.copytree(ROOT / folder, SOURCE / folder, ignore=left_out)
+    for path in SOURCE.rglob("*.ipynb"):
+        notebook = nbformat.read(path, 4)
+        for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+            output.get("data", {}).pop(VALUES, None)  # there for `make check`, with nothing to show
+        nbformat.write(notebook, path)
     contents = "".join(
-        f"\n```{{toctree}}\n:hidden:\n:glob:\n{f':caption: {caption}' if caption else ''}\n\n{' '.join(pages)}\n```\n"
+        f"\n```{{toctree}}\n:hidden:\n:glob:\n{f':caption: {caption}' if caption else ''}\n\n{chr(10).join(pages)}\n```\n"
         for caption, pages in PARTS.items()
     )
     (SOURCE / "index.md").write_text((ROOT / "README.md").read_text(encoding="utf-8") + contents, encoding="utf-8")
