@@ -39,19 +39,7 @@ def try_out(scratch: Path, from_git: bool) -> None:
     (scratch / "table.csv").write_text(
         "a,b,c,kind\n" + "".join(f"{i % 7},{i % 11},{i % 2 + i % 13 / 9},k{i % 2}\n" for i in range(80))
     )
-    small = ["-p", "datasets=orl", "-p", "train_sizes=3", "-p", "n_splits=1"]
-    call(
-        command,
-        "run",
-        "huang_yin/3_3_1_vectors",
-        "huang_yin/3_3_3_discussion",
-        "start_here",
-        "--data",
-        "standin",
-        *small,
-        "--out",
-        "run",
-    )
+    call(command, "run", "--data", "standin", "-p", "n_splits=1", "-p", "train_sizes=3", "--out", "run")
     call(command, "compare", "table.csv", "--out", "report")
     call(command, "course", "course")
 

@@ -136,7 +136,7 @@ if tasks:
     denser = run(tasks).pivot_table("score", ["dataset", "k"], "method", sort=False)
     denser = denser.set_axis(["LapLDA", "class-specific LapLDA"], axis=1).assign(gain=denser["True"] - denser["False"])
     lab.table(denser.rename_axis(["data set", "k"]), "Accuracy (%) by the number of neighbours.", wide_sets)
-    if len(theirs := (printed["class-specific LapLDA"] - printed.LapLDA).filter(wide)):
+    if len(printed) and len(theirs := (printed["class-specific LapLDA"] - printed.LapLDA).filter(wide)):
         enough = denser.gain.max() >= theirs.min()
         reading = "k could explain a shortfall" if enough else "k does not explain our shortfall: its cause is unknown"
         lab.say(

@@ -56,10 +56,18 @@ def _without_progress(stream: NotebookNode) -> str:
 class _Terminal:
     """Passes the kernel's warnings on, and its progress: as a bar in a terminal, or else as a line now and then."""
 
+    _warned: set[str] = set()  # shared by a run's notebooks, which meet the same missing data again and again
+
     def __init__(self) -> None:
         self._last = time.monotonic()
 
+    def _once(self, warning: re.Match[str]) -> str:
+        again = warning[0] in self._warned
+        self._warned.add(warning[0])
+        return "" if again else warning[0]
+
     def write(self, text: str) -> None:
+        text = re.sub(r"Warning: .*\n", self._once, text)
         done = re.findall(r"\rComputing[^\r]*?(\d+)/(\d+) \[", text)
         if done and not sys.stderr.isatty() and time.monotonic() > self._last + 15:
             self._last = time.monotonic()
