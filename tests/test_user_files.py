@@ -125,6 +125,7 @@ def test_row_numbers_are_told_by_their_values_and_can_be_kept(table):
         ("400,450,520,fruit\n" + BODY * 2, "Row 1 may be a header.*--header 1", {"header": 1}, np.tile(X, (2, 1))),
         ("v;c\n1,234;a\n5,678;b\n", "'1,234' in row 2.*--decimal", {"decimal": "."}, [[1234], [5678]]),
         ("c,v\n1,0.5\n2,0.25\n", "last column holds measurements.*--label", {"label": "c"}, [[0.5], [0.25]]),
+        ("c,v,notes\na,0.5,\nb,0.25,\n", "'notes' holds no classes.*--label", {"label": "c"}, [[0.5], [0.25]]),
     ],
 )
 def test_doubt_names_the_cause_and_the_option_that_settles_it(table, text, message, options, expected):

@@ -31,10 +31,10 @@ def stage() -> None:
         for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
             output.get("data", {}).pop(VALUES, None)  # there for `make check`, with nothing to show
         nbformat.write(notebook, path)
-    contents = "".join(
-        f"\n```{{toctree}}\n:hidden:\n:glob:\n{f':caption: {caption}' if caption else ''}\n\n{chr(10).join(pages)}\n```\n"
-        for caption, pages in PARTS.items()
-    )
+    contents = ""
+    for caption, pages in PARTS.items():
+        options = [":hidden:", ":glob:", *([f":caption: {caption}"] if caption else [])]
+        contents += "\n".join(["", "```{toctree}", *options, "", *pages, "```", ""])
     (SOURCE / "index.md").write_text((ROOT / "README.md").read_text(encoding="utf-8") + contents, encoding="utf-8")
 
 

@@ -145,6 +145,8 @@ def read_cells(source: Callable[[], Iterator[Row]], options: Options, separator:
         labels.append(class_name(str(cells[target])) if target < len(cells) else "")
         reading.check_size(len(labels), 1, options)
     reading.check_size(len(labels), width - 1, options)
+    if not any(labels):
+        raise DataError(f"The column {names[target]!r} holds no classes. Choose one with --label: {listed(names)}.")
     if (
         not options.label
         and sum(bool(re.fullmatch(r"-?\d*[.,]\d+(e.*)?", name)) for name in set(labels)) > len(labels) / 4

@@ -64,7 +64,7 @@ def usable(
         elif j in texts and texts[j][0] <= 5 * count:  # names may look like numbers now and then
             raise DataError(
                 f"The column {name!r} holds numbers, but also {texts[j][1]}. Mend such cells, check --decimal, or "
-                "leave the column out with --ignore."
+                "leave the column out with --ignore. If it holds the classes, name it with --label."
             )
         elif j in texts or not count:
             reason = "that hold text" if j in texts else "that are empty"
