@@ -131,6 +131,8 @@ def test_a_failed_run_says_so_and_can_be_run_again(tmp_path, monkeypatch):
 def test_an_interrupted_run_is_not_finished(tmp_path, stop):
     (tmp_path / "toy.py").write_text(SCRIPT.format("time.sleep(100)"))
     code = (
+        # As in a terminal: tests started in the background would pass on an ignored Ctrl-C.
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "import pathlib, subspace_lab.places as p; p.NOTEBOOKS = pathlib.Path.cwd(); "
         "from subspace_lab.cli.app import main; main()"
     )
