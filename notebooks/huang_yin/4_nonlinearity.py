@@ -114,15 +114,15 @@ if tested:
     for ax, faces in zip(axes, tested):
         own = scores[scores.dataset == faces.name]
         for method, rows in own.groupby("method", sort=False):
-            plot_mean(ax, rows, "dimensions", label=method, spread="sem", markersize=3)
-        ax.axvspan(0, max(1, np.sum(rates[faces.name] > 0.3)) + 0.5, color="#EEEEEE", zorder=0, label="rate above 0.3")
+            plot_mean(ax, rows, "dimensions", label=method, spread="sem" if method == "PCA" else "", markersize=3)
+        ax.axvspan(0, max(1, np.sum(rates[faces.name] > 0.3)) + 0.5, color="#FBF1DC", zorder=0, label="rate above 0.3")
         lowest = own[own.method != "LPP"].groupby(["method", "dimensions"]).score.mean().min()
         ax.set(title=plain(faces.title), xlabel="dimensions kept", ylabel="accuracy with NN (%)")
         ax.set(
             xlim=(0, None), ylim=(lowest - 4, min(own.groupby(["method", "dimensions"]).score.mean().max() + 6, 100))
         )
     legend_above(fig)
-    caption = "Figure 7. Mean and standard error over the splits. LPP uses labels, and may start below the panel."
+    caption = "Figure 7. Means over the splits, with PCA's standard error. LPP uses labels, and may start lower."
     lab.figure(fig, caption, tested, save="figure7")
 
 # %% [markdown]

@@ -117,12 +117,13 @@ def plot_mean(
     ax: Axes, rows: pd.DataFrame, x: str, y: str = "score", label: str = "", spread: str = "sd", **style: Any
 ) -> None:
     """The mean of `y` over the splits against `x`, in the colour of the method `label`, with a band of ± one
-    standard deviation (`spread="sd"`) or standard error ("sem")."""
+    standard deviation (`spread="sd"`) or standard error ("sem"), or with none ("")."""
     groups = rows.groupby(x)[y]
     mean, half = groups.mean(), (groups.std() if spread == "sd" else groups.sem()).fillna(0)
-    style = {"color": COLOURS[label], "marker": "o", **style}
-    ax.plot(mean.index.to_numpy(float), mean.to_numpy(), label=label, **style)
-    ax.fill_between(mean.index.to_numpy(float), mean - half, mean + half, color=style["color"], alpha=0.12, linewidth=0)
+    at, style = mean.index.to_numpy(float), {"color": COLOURS[label], "marker": "o", **style}
+    ax.plot(at, mean.to_numpy(), label=label, **style)
+    if spread:
+        ax.fill_between(at, mean - half, mean + half, color=style["color"], alpha=0.12, linewidth=0)
 
 
 def agreement_plot(ax: Axes, table: pd.DataFrame, by: str = "method", what: str = "accuracy (%)") -> None:
