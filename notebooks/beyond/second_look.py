@@ -408,7 +408,7 @@ caption = (
 lab.table(tempted.rename_axis(["data set", "method"]), caption, [orl, yale])
 
 # %% [markdown]
-# On PIE such a search would take an hour, so there we only remove the labels and make the graph local: ten neighbours
+# On PIE such a search is too costly, so there we only remove the labels and make the graph local: ten neighbours
 # for LPP and Isomap, and otherwise the paper's settings.
 
 # %%
