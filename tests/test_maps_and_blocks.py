@@ -147,6 +147,14 @@ def test_soft_knn_is_the_least_sum_of_logarithms(group, voters):
     assert fitted.predict(new.reshape(8, -1)).tolist() == expected
 
 
+@pytest.mark.parametrize("offset", [0, 0.01])
+def test_soft_knn_gives_a_tie_to_the_first_sample_however_it_is_rounded(offset):
+    random = np.random.RandomState(0)
+    points = random.rand(20, 6)
+    X = np.tile(points, (20, 1)) + 1e-13 * random.randn(400, 6)
+    assert SoftKNN().fit(X, np.arange(400)).predict(points + offset).tolist() == list(range(20))
+
+
 @pytest.mark.parametrize("classes", [2, 5])
 def test_nn_and_svm_agree_with_scikit_learn(classes):
     random = np.random.RandomState(0)

@@ -181,7 +181,8 @@ def figure(faces, colours):
 pan = single.factors["pan"]
 fig = figure(single, plt.cm.viridis((pan - pan.min()) / np.ptp(pan)))
 caption = "Figure 1. One person under changing pose and light. Colour shows how far the head is turned sideways."
-lab.figure(fig, caption, single, save="figure1")
+# With the caption's K, LLE's two lowest eigenvalues almost tie, and rounding moves a few points by one grid step.
+lab.figure(fig, caption, single, save="figure1", tolerance=0.1)
 
 # %%
 kept = final[final.dataset == single.name].set_index("method")[["setting", "pan", "tilt", "light"]]

@@ -76,7 +76,8 @@ class LinearSVM(_Classifier):
 def _least_log_sum(queries: Array, train: Array, group_size: int) -> Array:
     """For each query, the column of `train` (features x samples) with the least Σ log(1 + distance).
 
-    The sum of logarithms is the logarithm of a product, so one is taken only before the product overflows.
+    The sum of logarithms is the logarithm of a product, so one is taken only before the product overflows. Of sums
+    that are equal up to rounding the first wins: LLE puts images with the same neighbours on one point.
     """
     n_voters, n = len(train) // group_size, train.shape[1]
     best, lowest = np.zeros(len(queries), np.intp), np.full(len(queries), np.inf)
@@ -102,9 +103,10 @@ def _least_log_sum(queries: Array, train: Array, group_size: int) -> Array:
                 if voter == n_voters - 1 or (voter % 8 == 7 and product.max() > 1e100):
                     total += np.log(product)
                     product[:] = 1.0
-            j = int(np.argmin(total))
-            if total[j] < lowest[i]:
-                best[i], lowest[i] = start + j, total[j]
+            noise = 1e-10 * total.max()
+            for j in range(m):
+                if total[j] < lowest[i] - noise:
+                    best[i], lowest[i] = start + j, total[j]
     return best
 
 
