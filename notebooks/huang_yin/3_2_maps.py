@@ -191,9 +191,11 @@ lab.table(kept, "How much of each factor the map keeps (R²), and the mean of it
 favoured = kept["best two"][["LLE", "ISOMAP", "gViSOM"]]
 ahead = np.sum(favoured > kept["best two"]["PCA"])
 lab.claim(
-    "For one person, LLE, Isomap and gViSOM show pose and light better than PCA.",
+    "For one person, LLE, Isomap and gViSOM show pose and light better than PCA (we score each map's best two).",
     ahead == 3 if ahead in (0, 3) else "Holds in part",
-    f"PCA scores {kept['best two']['PCA']:.2f}; {', '.join(f'{m} {v:.2f}' for m, v in favoured.items())}.",
+    f"PCA scores {kept['best two']['PCA']:.2f}; {', '.join(f'{m} {v:.2f}' for m, v in favoured.items())}. "
+    f"For light alone, PCA keeps {kept.light['PCA']:.2f}; "
+    f"{', '.join(f'{m} {v:.2f}' for m, v in kept.light[favoured.index].items())}.",
     single,
 )
 
