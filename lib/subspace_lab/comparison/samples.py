@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits
 
 from subspace_lab.data import DataError, Dataset, load
 from subspace_lab.data.dataset import Array
-from subspace_lab.data.reading import Options, ReadingWarning, listed
+from subspace_lab.data.files.reading import Options, ReadingWarning, listed
 from subspace_lab.experiments import Split
 
 LEAST = 3  # different samples of a class: one each to fit, to choose settings and to test

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from subspace_lab.errors import UsageError
+
 Array = NDArray[Any]
 Origin = Literal["real", "standin", "user"]
 
 
-class DataError(ValueError):
+class DataError(UsageError):
     """Data that cannot be had or read. The message names the cause."""
 
 

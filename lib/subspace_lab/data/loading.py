@@ -10,10 +10,10 @@ import numpy as np
 from subspace_lab.data.catalogue import CATALOGUE
 from subspace_lab.data.dataset import DataError, Dataset, Origin
 from subspace_lab.data.fetch import Unavailable, fetch
+from subspace_lab.data.files.paths import read_path
+from subspace_lab.data.files.reading import Options, ReadingWarning
 from subspace_lab.data.heads import heads
 from subspace_lab.data.readers import Samples
-from subspace_lab.data.reading import Options, ReadingWarning
-from subspace_lab.data.user_files import read_path
 
 
 def _dataset(name: str, title: str, credit: str, origin: Origin, samples: Samples, **checksums: str) -> Dataset:

@@ -5,25 +5,15 @@ import builtins
 import re
 import typing
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import pydantic
 import yaml
 
+from subspace_lab.errors import UsageError, unknown
 from subspace_lab.notebook import kinds
 from subspace_lab.places import NOTEBOOKS
-
-
-class UsageError(ValueError):
-    """A request that cannot be carried out as it stands. The message says why."""
-
-
-def unknown(kind: str, name: str, choices: list[str]) -> UsageError:
-    near = get_close_matches(name, choices, 1)
-    hint = f" Did you mean {near[0]}?" if near else ""
-    return UsageError(f"There is no {kind} {name!r}.{hint} The choices are: {', '.join(choices)}.")
 
 
 def _describe(annotation: Any) -> str:

@@ -12,10 +12,11 @@ from PIL import Image
 from scipy import sparse
 from scipy.io import savemat
 
-from subspace_lab.data import DataError, load, reading
-from subspace_lab.data.reading import ReadingWarning
+from subspace_lab.data import DataError, load
+from subspace_lab.data.files import reading
+from subspace_lab.data.files.reading import ReadingWarning
 
-pytestmark = pytest.mark.filterwarnings("ignore::subspace_lab.data.reading.ReadingWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::subspace_lab.data.files.reading.ReadingWarning")
 
 X = np.array([[1.5, -2.25, 1003.5], [4.125, 5.5, 6], [-7.5, 8, 9.75], [0.5, 1, 2000], [3, 2.5, 1], [9, 0.25, 4]])
 LABELS = ["Größe", "NA", "007"] * 2

@@ -9,10 +9,10 @@ from statistics import median
 
 import numpy as np
 
-from subspace_lab.data import reading
-from subspace_lab.data.columns import column_number, unnamed, usable
 from subspace_lab.data.dataset import DataError
-from subspace_lab.data.reading import Contents, Options, class_name, clean, listed
+from subspace_lab.data.files import reading
+from subspace_lab.data.files.columns import column_number, unnamed, usable
+from subspace_lab.data.files.reading import Contents, Options, class_name, clean, listed
 
 Cell = str | float
 Row = tuple[int, list[Cell]]  # its number in the file, and its cells

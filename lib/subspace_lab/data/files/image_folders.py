@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from subspace_lab.data import reading
 from subspace_lab.data.dataset import Array, DataError
-from subspace_lab.data.reading import Contents, Options, clean, listed, natural
+from subspace_lab.data.files import reading
+from subspace_lab.data.files.reading import Contents, Options, clean, listed, natural
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM", "WEBP", "JPEG2000", "AVIF", "TGA")
 SUFFIXES = {suffix for suffix, name in Image.registered_extensions().items() if name in FORMATS}

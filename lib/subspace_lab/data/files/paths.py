@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from subspace_lab.data.arrays import read_arrays
 from subspace_lab.data.dataset import DataError, Dataset
-from subspace_lab.data.image_folders import read_folder
-from subspace_lab.data.reading import Contents, Options, as_brightness, clean, listed, natural
-from subspace_lab.data.sheets import read_text, read_workbook
+from subspace_lab.data.files.arrays import read_arrays
+from subspace_lab.data.files.image_folders import read_folder
+from subspace_lab.data.files.reading import Contents, Options, as_brightness, clean, listed, natural
+from subspace_lab.data.files.sheets import read_text, read_workbook
 
 READERS = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat", ".data"), read_text),

@@ -14,10 +14,10 @@ from xml.etree.ElementTree import ParseError
 
 import charset_normalizer
 
-from subspace_lab.data import reading
-from subspace_lab.data.cells import HEAD, Row, read_cells
 from subspace_lab.data.dataset import DataError
-from subspace_lab.data.reading import Contents, Options, listed
+from subspace_lab.data.files import reading
+from subspace_lab.data.files.cells import HEAD, Row, read_cells
+from subspace_lab.data.files.reading import Contents, Options, listed
 
 SEPARATORS = ["\t", ";", "|", ",", " "]  # the comma comes late, as it may be a decimal mark
 UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]

@@ -14,10 +14,10 @@ from numpy.lib import format as npy
 from scipy import sparse
 from scipy.io import matlab
 
-from subspace_lab.data import reading
-from subspace_lab.data.columns import unnamed, usable
 from subspace_lab.data.dataset import DataError
-from subspace_lab.data.reading import Contents, Options, class_name, listed
+from subspace_lab.data.files import reading
+from subspace_lab.data.files.columns import unnamed, usable
+from subspace_lab.data.files.reading import Contents, Options, class_name, listed
 
 FEATURES = ("fea", "x", "data", "features", "images")
 LABELS = ("gnd", "y", "label", "labels", "target")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from subspace_lab.data.dataset import Array, DataError
-from subspace_lab.data.reading import Contents, Options, clean, listed
+from subspace_lab.data.files.reading import Contents, Options, clean, listed
 
 
 def unnamed(j: int) -> str:

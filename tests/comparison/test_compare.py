@@ -17,7 +17,7 @@ from subspace_lab.data import DataError
 from subspace_lab.experiments import Split
 from subspace_lab.notebook.parameters import source_of
 
-pytestmark = pytest.mark.filterwarnings("ignore::subspace_lab.data.reading.ReadingWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::subspace_lab.data.files.reading.ReadingWarning")
 NAMES = ["<script>alert(1)</script>", "=$a_$ **b**"]
 
 

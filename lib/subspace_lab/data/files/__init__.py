@@ -1,0 +1,1 @@
+"""Reads users' tables, arrays and image folders. `paths.read_path` is the way in."""
