@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.measure import timed
 from subspace_lab import methods
 from subspace_lab.data import load
-from subspace_lab.notebook.faces import Settings, block_methods, vector_methods
+from subspace_lab.papers.huang_yin import block_methods, paper_settings, vector_methods
 
 SHARES = (0.1, 0.2, 0.5, 1.0)
 
@@ -19,11 +19,11 @@ SHARES = (0.1, 0.2, 0.5, 1.0)
 def measure() -> Iterator[dict[str, Any]]:
     warnings.simplefilter("ignore", UserWarning)
     pie = load("pie", data="real")
-    settings, order = Settings(pie, len(pie.X)), np.random.RandomState(0).permutation(len(pie.X))
-    on_images = block_methods(settings, 0)
+    settings, order = paper_settings("pie"), np.random.RandomState(0).permutation(len(pie.X))
+    on_images = block_methods(settings)
     others = {"OLPP": methods.OLPP(10), "ONPP": methods.ONPP(100), "GoLPP": methods.GoLPP(100, max_iter=3)}
     others |= {name: getattr(methods, name)() for name in ("RDA", "LapLDA", "SDA", "GPDA")}
-    for name, estimator in {**vector_methods(settings, 0), **on_images, **others}.items():
+    for name, estimator in {**vector_methods(settings), **on_images, **others}.items():
         X = pie.images if name in on_images else pie.X
         assert X is not None
         estimator.fit_transform(X[order[:200]], pie.y[order[:200]])  # loads the compiled loops

@@ -17,9 +17,9 @@
 # %%
 import matplotlib.pyplot as plt
 
-from subspace_lab.notebook import DataMode, Folder, Lab, Profile, Seed
-from subspace_lab.report import agreement_plot, agreement_summary, scorecard
-from subspace_lab.report.scorecard import tally
+from subspace_lab.notebook import DataMode, Folder, LabBook, Profile, Seed
+from subspace_lab.papers import agreement_plot, agreement_summary, scorecard
+from subspace_lab.papers.summary import tally
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Not used here: this notebook only reads tables.
@@ -29,7 +29,7 @@ results_dir: Folder = ""  # Where the other notebooks' tables are read; by defau
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("start_here", globals())
+lab = LabBook("start_here", profile, out_dir, results_dir)
 card = scorecard(lab.results_dir)
 lab.credit(card)
 lab.save(card, "scorecard")
@@ -70,7 +70,7 @@ lab.say(
 # runs the contest again without its flaws.
 
 # %%
-if lab.ran("beyond/second_look"):
+with lab.optional():
     verdicts = lab.result("beyond/second_look").set_index("conclusion")
     shown = verdicts[["effect", "verdict"]].rename(columns={"effect": "median effect (points)"})
     lab.table(shown, "The first-named method minus its rival.", digits=1)

@@ -6,8 +6,9 @@ import sys
 import nbformat
 from sphinx.cmd.build import build_main
 
+from subspace_lab.notebook.catalogue import ours
+from subspace_lab.notebook.display import VALUES
 from subspace_lab.places import ROOT
-from subspace_lab.report.display import VALUES
 
 SOURCE, SITE = ROOT / "build/book-source", ROOT / "build/book"
 PARTS = {
@@ -23,11 +24,11 @@ def stage() -> None:
     """Copy the pages in the repository's own layout, so that the same links work on both."""
     for folder in (SOURCE, SITE):
         shutil.rmtree(folder, ignore_errors=True)
-    left_out = shutil.ignore_patterns("*.py", "*.toml", "*.css", "assignments", "runs", ".*")
-    for folder in ("notebooks", "docs", "figures"):
-        shutil.copytree(ROOT / folder, SOURCE / folder, ignore=left_out)
-    for path in SOURCE.rglob("*.ipynb"):
-        notebook = nbformat.read(path, 4)
+    for folder in ("docs", "figures"):
+        shutil.copytree(ROOT / folder, SOURCE / folder, ignore=shutil.ignore_patterns(".*"))
+    for name, entry in ours().items():
+        path, notebook = SOURCE / f"notebooks/{name}.ipynb", nbformat.read(entry.path.with_suffix(".ipynb"), 4)
+        path.parent.mkdir(parents=True, exist_ok=True)
         for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
             output.get("data", {}).pop(VALUES, None)  # there for `make check`, with nothing to show
         nbformat.write(notebook, path)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from subspace_lab.report.display import VALUES
+from subspace_lab.notebook.display import VALUES
 
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
 NUMBER = re.compile(r"([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
@@ -47,7 +47,7 @@ def differences(stored: list[Any], fresh: list[Any]) -> list[str]:
         if VALUES in a:
             found.append(text_difference(a[VALUES]["values"], b[VALUES]["values"], tolerance, rounded=False))
         elif "image/png" in a:
-            found.append("a picture that carries no values: show it with Lab.figure")
+            found.append("a picture that carries no values: show it with LabBook.figure")
         found += [text_difference(a[kind], b[kind], tolerance) for kind in a if kind.startswith("text/")]
     return [difference for difference in found if difference]
 

@@ -1,6 +1,7 @@
 """`make refresh` and `make check`: rewrite the committed results, or hold them to a fresh run."""
 
 import argparse
+import copy
 import os
 import shutil
 import subprocess
@@ -11,13 +12,22 @@ from pathlib import Path
 
 import nbformat
 
-from subspace_lab.cli import runs
+from subspace_lab.cli import plans
+from subspace_lab.cli.course import ASSIGNMENTS
 from subspace_lab.cli.execution import NotebookFailed, build, execute, tidy
-from subspace_lab.notebook.parameters import UsageError, all_notebooks, select, source_of
+from subspace_lab.cli.runs import carried_out
+from subspace_lab.errors import UsageError
+from subspace_lab.notebook.catalogue import Notebook, from_file, is_tagged, ours, select, write_reference
 from subspace_lab.places import FIGURES, NOTEBOOKS
 from tools.outputs import folder_differences
 
 REFERENCE = {"profile": "paper", "data": "real"}
+MASTERS = [NOTEBOOKS / "assignments" / f"{name}.py" for name in ASSIGNMENTS]
+
+
+def _content(notebook: nbformat.NotebookNode) -> list[tuple[str, str, dict[str, object]]]:
+    """All that a pair's two files share."""
+    return [(cell.cell_type, cell.source, cell.metadata) for cell in tidy(copy.deepcopy(notebook)).cells]
 
 
 def pair_problems(source: Path) -> list[str]:
@@ -26,51 +36,59 @@ def pair_problems(source: Path) -> list[str]:
     if not path.is_file():
         return [f"{path.name} is missing"]
     stored = nbformat.read(path, 4)
-    content = [[(c.cell_type, c.source, c.metadata) for c in nb.cells] for nb in (stored, build(source))]
-    if content[0] != content[1]:
+    if _content(stored) != _content(build(source)):
         return [f"{path.name} has drifted from {source.name}"]
-    unrun = [c for c in stored.cells if c.cell_type == "code" and c.execution_count is None]
+    unrun = [cell for cell in stored.cells if cell.cell_type == "code" and cell.execution_count is None]
     return [f"{path.name} has an unexecuted cell"] if unrun and source.parent.name != "assignments" else []
+
+
+def reference_problems(notebook: Notebook) -> list[str]:
+    """Whether the commands know one of our notebooks as its source now stands."""
+    saved = from_file(notebook.path)
+    same = (saved.title, saved.cell, saved.digest) == (notebook.title, notebook.cell, notebook.digest)
+    return [] if same else [f"{notebook.path.name} has drifted from reference.json"]
 
 
 def _write_pair(notebook: nbformat.NotebookNode, source: Path) -> None:
     nbformat.write(tidy(notebook), source.with_suffix(".ipynb"))
-    source.touch()  # jupytext refuses to open a pair whose .ipynb is the newer file
 
 
 def refresh(wanted: list[str]) -> None:
-    names = [name for name in wanted if name != "assignments"]
+    """A notebook in notebooks/ that is named here for the first time becomes one of the project's."""
     if not wanted or "assignments" in wanted:
-        for source in sorted(NOTEBOOKS.glob("assignments/*.py")):
+        for source in MASTERS:
             _write_pair(build(source), source)  # masters store no outputs
-    for name in (select(names) if names else []) if wanted else all_notebooks():
-        start = time.monotonic()
+    names = [name for name in wanted if name != "assignments"] if wanted else list(ours())
+    chosen = {notebook.name: from_file(notebook.path) for notebook in select(names)} if names else {}
+    if outside := [notebook.path for notebook in chosen.values() if not notebook.path.is_relative_to(NOTEBOOKS)]:
+        raise UsageError(f"{outside[0]} is not in {NOTEBOOKS}.")
+    write_reference([notebook for notebook in (ours() | chosen).values() if notebook.path.is_file()])
+    for name in [name for name in ours() if name in chosen]:
+        start, source = time.monotonic(), ours()[name].path
         with tempfile.TemporaryDirectory() as scratch:
             out, executed = Path(scratch, "figures"), Path(scratch, "executed.ipynb")
-            execute(source_of(name), executed, {**REFERENCE, "out_dir": str(out)})
+            execute(build(source), executed, {**REFERENCE, "out_dir": str(out)})
             notebook = nbformat.read(executed, 4)
-            notebook.cells = [c for c in notebook.cells if "injected-parameters" not in c.metadata.get("tags", [])]
+            notebook.cells = [cell for cell in notebook.cells if not is_tagged(cell, "injected-parameters")]
             for cell in notebook.cells:
                 if cell.cell_type == "code":
                     cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-            _write_pair(notebook, source_of(name))
+            _write_pair(notebook, source)
             if out.is_dir():
                 shutil.copytree(out, FIGURES, ignore=shutil.ignore_patterns("*.json"), dirs_exist_ok=True)
         print(f"{name}: refreshed in {time.monotonic() - start:.0f} s", flush=True)
 
 
 def check() -> None:
-    sources = [*map(source_of, all_notebooks()), *NOTEBOOKS.glob("assignments/*.py")]
-    _fail_on([problem for source in sources for problem in pair_problems(source)])
-    steps = runs.plan(all_notebooks(), [], **REFERENCE)
-    runs.check_data(steps)
-    folder = runs.new_folder(None)
-    record = runs.carry_out(steps, folder, {})
-    print(f"Executed into {folder}. Seconds: {record['seconds']}", flush=True)
-    if record["status"] != "finished":
-        sys.exit(record.get("error", "Interrupted."))
-    _fail_on(folder_differences(FIGURES, folder / "figures"))
-    stored = [str(source_of(name).with_suffix(".ipynb")) for name in all_notebooks()]
+    sources = [notebook.path for notebook in ours().values()]
+    _fail_on([problem for source in [*sources, *MASTERS] for problem in pair_problems(source)])
+    _fail_on([problem for notebook in ours().values() for problem in reference_problems(notebook)])
+    steps = plans.plan(list(ours()), [], **REFERENCE)
+    plans.check_data(steps)
+    with carried_out(steps, None, {}) as done:
+        print(f"Executed into {done.folder}. Seconds: {done.record.seconds}", flush=True)
+    _fail_on(folder_differences(FIGURES, done.folder / "figures"))
+    stored = [str(source.with_suffix(".ipynb")) for source in sources]
     nbval = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", *stored]
     sys.exit(subprocess.run(nbval, env={**os.environ, "TQDM_DISABLE": "1"}).returncode)
 

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from subspace_lab._released import add_old_modules
+
 __all__ = [
     "GPDA", "LLE", "LPP", "OLPP", "ONPP", "RDA", "RDACV", "SDA", "SOM", "SPP",
     "BlockMap", "BlockPCA", "CompactSDA", "CurvilinearCA", "FisherNN", "GoLPP", "GrowingViSOM", "Isomap",
@@ -22,3 +24,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "data"]
+
+
+add_old_modules()

@@ -1,4 +1,4 @@
-"""The error that bad input raises, wherever in the library it is noticed."""
+"""The errors that bad input raises, wherever in the library it is noticed."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -10,6 +10,31 @@ class UsageError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """What IPython shows in place of a traceback: the fault is in a value, and the calls would only bury it."""
         return ["\n".join([str(self), *getattr(self, "__notes__", [])])]
+
+
+class NotRun(UsageError):
+    """A step that lacks its input, such as a data set that was not chosen. The message says what it needs."""
+
+
+def require(condition: object, what: str) -> None:
+    """End a step that lacks its input. Within `LabBook.optional` that leaves a note, and the notebook goes on.
+
+    Parameters
+    ----------
+    condition : object
+        True, or not empty, if the input is there.
+    what : str
+        Completes the sentence "This needs ...".
+
+    Examples
+    --------
+    >>> from subspace_lab.notebook import require
+    >>> require([], "a data set")
+    Traceback (most recent call last):
+    subspace_lab.errors.NotRun: this needs a data set
+    """
+    if not condition:
+        raise NotRun(f"this needs {what}")
 
 
 def unknown(kind: str, name: str, choices: Sequence[str]) -> UsageError:

@@ -41,7 +41,8 @@ from sklearn.preprocessing import normalize
 from subspace_lab import GPDA, CompactSDA
 from subspace_lab.data import load, make_heads
 from subspace_lab.experiments import one_label_splits
-from subspace_lab.report import COLOURS, montage, published, show_image
+from subspace_lab.papers import published
+from subspace_lab.report import COLOURS, montage, show_image
 
 if data == "standin":
     faces = make_heads(20, 30, (24, 24), seed=seed, pose=0.02, light=1.3, jitter=0.012, zoom=1.45)

@@ -40,9 +40,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
 
-from subspace_lab.experiments import paper_p_value
 from subspace_lab.data import load, make_heads
-from subspace_lab.report import published
+from subspace_lab.papers import paper_p_value, published
 
 table = published("huang_yin/table1")
 table["n"] = table.dataset.map({"orl": 10, "yale": 11, "ar": 4, "pie": 10})  # runs behind each cell

@@ -14,19 +14,28 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy import linalg
+from sklearn.base import clone
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import pairwise_distances
 from sklearn.model_selection import StratifiedKFold
 
-from subspace_lab import GPDA, LLE, LPP, SDA, CompactSDA, CurvilinearCA, Isomap, NearestNeighbor
-from subspace_lab.experiments import Split, Task, corrected_t_test, holm, paper_p_value, run, trials
+from subspace_lab import GPDA, LLE, LPP, CurvilinearCA, Isomap
+from subspace_lab.data import load
+from subspace_lab.experiments import Split, evaluate, paired_differences
+from subspace_lab.experiments.cases import per_method
+from subspace_lab.experiments.conclusions import beats, does_not_beat
+from subspace_lab.experiments.curves import error_curve
+from subspace_lab.experiments.evaluation import count_right, reduce_split
 from subspace_lab.methods.eigen import span
-from subspace_lab.notebook import DataMode, Folder, Lab, Profile, Seed, Splits, qiao
-from subspace_lab.notebook.faces import Settings, load_faces, protocols, vector_methods
+from subspace_lab.notebook import DataMode, Folder, LabBook, Profile, Seed, Splits, require
+from subspace_lab.papers import huang_yin, printed_statistics, qiao
+from subspace_lab.papers.agreement import comparable
+from subspace_lab.papers.printed_statistics import ROW, YALE_STEP
 from subspace_lab.places import BENCHMARKS
-from subspace_lab.report import COLOURS, NAMES, published
-from subspace_lab.report.plots import BLUE, GREY, ORANGE, legend_above, panels
+from subspace_lab.report import NAMES, by_method
+from subspace_lab.report.plots import BLUE, GREY, ORANGE, forest, legend_above, panels
+from subspace_lab.report.tables import titled, with_interval
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits.
@@ -37,11 +46,10 @@ results_dir: Folder = ""  # Where the papers' tables are read; by default the re
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("beyond/second_look", globals())
+lab = LabBook("beyond/second_look", profile, out_dir, results_dir)
 PRINTED = "the papers' printed tables"
-ROW = ["dataset", "classifier", "train_per_subject"]
-repeats = lab.n_splits(paper=10, quick=2)
-orl, yale = load_faces(lab, ["orl", "yale"])
+repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
+orl, yale, pie = lab.use([huang_yin.shrunk(load(name, data=data)) for name in ("orl", "yale", "pie")])
 warnings.filterwarnings("ignore", ".*(keeping those|connected components|other warnings)")  # the grids go to extremes
 
 # %% [markdown]
@@ -54,27 +62,23 @@ warnings.filterwarnings("ignore", ".*(keeping those|connected components|other w
 # being a square root, has no reason to be one, and would pass by luck once in eleven times.
 
 # %%
-printed = pd.concat([published(f"huang_yin/table{n}").assign(table=n) for n in (1, 2)], ignore_index=True)
-step = 100 / 15 * 2 / 11**2
-spreads = printed.query("dataset == 'yale'").plus_minus
-on_lattice = np.abs(spreads - step * np.round(spreads / step)) <= 0.00501
-lab.claim(
+printed = printed_statistics.printed_cells()
+fitting = printed_statistics.fits_yale_deviation(printed.query("dataset == 'yale'").plus_minus)
+lab.finding(
     "Huang & Yin's spreads on Yale are mean absolute deviations.",
-    on_lattice.mean() > 0.9,
-    f"{on_lattice.sum()} of {len(spreads)} are such a multiple to the printed digit; "
-    f"luck would give {len(spreads) * 0.01 / step:.0f}.",
-    PRINTED,
+    fitting.mean() > 0.9,
+    f"{fitting.sum()} of {len(fitting)} are such a multiple to the printed digit; "
+    f"luck would give {len(fitting) * 0.01 / YALE_STEP:.0f}.",
 )
 
 # %% [markdown]
 # Our own splits show the same from the other side.
 
 # %%
-if lab.ran("huang_yin/table1_splits"):
-    runs = lab.result("huang_yin/table1_splits").query("dataset == 'yale'")
-    ours = runs.groupby(["classifier", "method"]).score.agg(
-        sd="std", mad=lambda scores: (scores - scores.mean()).abs().mean()
-    )
+with lab.optional():
+    cells = comparable(lab.result("huang_yin/table1"), dataset="yale")[["dataset", "classifier", "method"]]
+    runs = lab.result("huang_yin/table1_splits").merge(cells)
+    ours = runs.groupby(["classifier", "method"]).score.agg(sd="std", mad=printed_statistics.mean_absolute_deviation)
     ours = ours.join(printed.query("dataset == 'yale' and table == 1").set_index(["classifier", "method"]).plus_minus)
     fig, ax = plt.subplots(figsize=(5.2, 3.8))
     ax.axline((15, 15), slope=1, color=GREY, linewidth=1, label="equal to the printed spread")
@@ -91,27 +95,18 @@ if lab.ran("huang_yin/table1_splits"):
 # $t = (m_{best} - m) \big/ \sqrt{(s_{best}^2 + s^2) / n}$ with $2n - 1$ degrees of freedom.
 
 # %%
-best = printed[printed.p_value.isna()][["table", *ROW, "mean", "plus_minus"]]
-tests = printed.dropna(subset="p_value").merge(best, on=["table", *ROW], suffixes=("", "_best"))
-
-
-def recovered(tests, n):
-    p = paper_p_value(tests.mean_best - tests["mean"], tests.plus_minus, tests.plus_minus_best, n)
-    return p, np.where(tests.p_value == 0, p < 1e-15, np.abs(p - tests.p_value) <= 0.15 * tests.p_value)
-
-
-tests["recomputed"], tests["found"] = recovered(tests, tests.dataset.map({"orl": 10, "yale": 11, "ar": 4, "pie": 10}))
+tests = printed_statistics.recomputed_p_values()
 first = tests[tests.table == 1]
 evidence = f"{first.found.sum()} of Table 1's {len(first)} come back within 15%."
-lab.claim("The p-values come from that formula.", first.found.mean() > 0.9, evidence, PRINTED)
-odd = first[~first.found].replace({"dataset": NAMES}).set_index([*ROW, "method"])[["p_value", "recomputed"]]
-odd = odd.rename_axis(["data set", "classifier", "training images", "method"]).rename(columns={"p_value": "printed"})
-lab.table(odd.map("{:.2g}".format), "The rest of Table 1.", PRINTED, values=odd)
+lab.finding("The p-values come from that formula.", first.found.mean() > 0.9, evidence)
+odd = first[~first.found].set_index([*ROW, "method"])[["p_value", "recomputed"]].rename(columns={"p_value": "printed"})
+lab.table(titled(odd.map("{:.2g}".format)), "The rest of Table 1.", PRINTED, values=odd)
 
-ar = tests.query("table == 2 and dataset == 'ar' and classifier != 'SVM'")
+AR = "table == 2 and dataset == 'ar' and classifier != 'SVM'"
+with_four, with_ten = tests.query(AR).found, printed_statistics.recomputed_p_values(n_runs=10).query(AR).found
 lab.say(
-    f"In Table 2, {recovered(ar, 4)[1].sum()} of the {len(ar)} p-values for AR with NN and soft k-NN come back with "
-    f"its four runs, and {recovered(ar, 10)[1].sum()} with n = 10."
+    f"In Table 2, {with_four.sum()} of the {len(with_four)} p-values for AR with NN and soft k-NN come back with "
+    f"its four runs, and {with_ten.sum()} with n = 10."
 )
 
 # %% [markdown]
@@ -121,16 +116,11 @@ lab.say(
 # ### LPP uses labels, Isomap is all but PCA, and Yale has twins
 
 # %%
-tasks = []
 graphs = {f"k = {k}": LPP(50, k, weight="cosine") for k in (2, 5, 10, 20, 40)}
 graphs["same person"] = LPP(50, weight="cosine", supervised=True)
-for size, splits in protocols(orl, [3, 6], repeats, seed).items():
-    tasks += trials(orl.X, orl.y, splits, graphs, train_per_subject=size)
-lpp = run(tasks).pivot_table("score", "train_per_subject", "method", sort=False)
-target = printed.query("dataset == 'orl' and classifier == 'NN' and method == 'LPP'").set_index("train_per_subject")[
-    "mean"
-]
-gaps = lpp.sub(target, axis=0).dropna().abs().mean()
+lpp = by_method(evaluate(huang_yin.cases(orl, [3, 6], repeats, seed), graphs), "train_per_subject")
+target = printed.query("dataset == 'orl' and classifier == 'NN' and method == 'LPP'").set_index("train_per_subject")
+gaps = lpp.sub(target["mean"], axis=0).dropna().abs().mean()
 lab.claim(
     "The printed LPP column fits a graph built from labels, and no graph built from neighbours.",
     gaps["same person"] <= 3 < gaps.drop("same person").min(),
@@ -140,18 +130,17 @@ lab.claim(
 )
 
 # %%
-[pie] = load_faces(lab, ["pie"])
 joined = {}
 for faces in (orl, yale, pie):
-    within = np.sum(pairwise_distances(faces.X) <= Settings(faces, len(faces.X)).radius) - len(faces.X)
+    within = np.sum(pairwise_distances(faces.X) <= huang_yin.paper_settings(faces.name).radius) - len(faces.X)
     joined[faces.title] = within / (len(faces.X) * (len(faces.X) - 1))
 evidence = f"The radii join {', '.join(f'{share:.2%} of all pairs on {name}' for name, share in joined.items())}."
-lab.claim("Table 1's Isomap has next to no neighbourhood.", min(joined.values()) > 0.98, evidence, [orl, yale, pie])
+lab.finding("Table 1's Isomap has next to no neighbourhood.", min(joined.values()) > 0.98, evidence, [orl, yale, pie])
 
 firsts = np.unique(yale.X, axis=0, return_index=True)[1]
 twins = len(yale.X) - len(firsts)
 evidence = f"It holds {twins} pairs, so {2 * twins} of its {len(yale.X)} test images have their twin in training."
-lab.claim("Yale contains identical images.", twins > 0, evidence, yale)
+lab.finding("Yale contains identical images.", twins > 0, evidence, yale)
 yale_once = yale.subset(np.sort(firsts))
 
 # %% [markdown]
@@ -160,28 +149,26 @@ yale_once = yale.subset(np.sort(firsts))
 # ### In the second paper: GPDA is LDA, no reduction does well, and the blank cells are cheap
 
 # %%
-waveform = lab.load("waveform")
+waveform = lab.use(load("waveform", data=data))
 X, y = waveform.X[:300], waveform.y[:300]
 lda = LinearDiscriminantAnalysis(solver="eigen").fit(X, y).scalings_[:, :2]
 angle = max(linalg.subspace_angles(GPDA(alpha=a).fit(X, y).components_.T, lda).max() for a in (0.01, 1, 100))
 evidence = f"For α from 0.01 to 100, its plane on Waveform lies {np.degrees(angle):.4f}° from scikit-learn's LDA."
-lab.claim("With every sample labelled, GPDA is plain LDA.", angle < 1e-6, evidence, waveform)
+lab.finding("With every sample labelled, GPDA is plain LDA.", angle < 1e-6, evidence, waveform)
 
-if lab.ran("qiao/table2"):
-    row = lab.result("qiao/table2").query("dataset == 'usps'")
-    if len(usps := row.set_index("method").ours.dropna()):
-        evidence = (
-            f"1-NN on the pixels scores {usps['1-NN']:.2f}, and the best reduction {usps.drop('1-NN').max():.2f}."
-        )
-        claim = "On USPS, the raw pixels do as well as any reduction (we allow a point)."
-        lab.claim(claim, usps["1-NN"] >= usps.max() - 1, evidence, row)
+with lab.optional():
+    row = lab.result("qiao/table2").query("dataset == 'usps'").dropna(subset="ours")
+    require(len(row), "Table 2's row for USPS")
+    usps = row.set_index("method").ours
+    evidence = f"1-NN on the pixels scores {usps['1-NN']:.2f}, and the best reduction {usps.drop('1-NN').max():.2f}."
+    claim = "On USPS, the raw pixels do as well as any reduction (we allow a point)."
+    lab.claim(claim, usps["1-NN"] >= usps.max() - 1, evidence, row)
 
 search = pd.read_csv(BENCHMARKS / "ratios.csv").set_index("work").loc["LapLDAcv on USPS"]
-lab.claim(
+lab.finding(
     "The cells that the paper leaves blank as too costly are cheap (we ask for under five minutes).",
     30 * search.ours_seconds < 300,
     f"One partition of USPS takes {search.ours_seconds:.1f} s, {search.speedup:.0f} times less than a grid search.",
-    "the committed benchmark",
 )
 
 # %% [markdown]
@@ -197,56 +184,27 @@ lab.claim(
 # We also fix the rival beforehand, rather than testing against whichever method came out on top, and test both sides.
 # (The correction is a rule of thumb, and a strict one where the test set is far larger than the training set, as in
 # the second paper. For Yale's fixed conditions, the interval says what to expect of *another condition*.)
-
-
-# %%
-def against(scores, baseline, within, ratio):
-    """Each method's paired difference from the baseline, with its interval and Holm's p-value within each group."""
-    rows = []
-    for key, group in scores.groupby(within, sort=False, dropna=False):
-        tags, wide = dict(zip(within, key)), group.pivot(index="split", columns="method", values="score")
-        for method in group.method.unique():
-            if method != baseline:
-                d = (wide[method] - wide[baseline]).round(4)
-                test = corrected_t_test(d, ratio(**tags))._asdict()
-                rows.append({**tags, "method": method, **test, "paired": corrected_t_test(d, 0).p_value})
-    rows = pd.DataFrame(rows)
-    return rows.assign(holm=rows.groupby(within, dropna=False).p_value.transform(holm))
-
-
-def face_ratio(dataset, train_per_subject=5, **_):
-    return {"yale": 1 / 10, "ar": 1 / 3, "pie": 70 / 100}.get(dataset) or (10 - train_per_subject) / train_per_subject
-
-
-def forest(ax, rows, title, by="method"):
-    for place, row in enumerate(rows.itertuples()):
-        ax.plot([row.low, row.high], [place, place], color=COLOURS[row.method])
-        fill = COLOURS[row.method] if row.holm < 0.05 else "white"
-        ax.plot(row.difference, place, "o", color=COLOURS[row.method], markerfacecolor=fill, markersize=6)
-    ax.axvline(0, color="black", linewidth=0.8)
-    ax.set_yticks(range(len(rows)), rows[by])
-    ax.set(title=title, ylim=(len(rows) - 0.4, -0.6))
-
-
-def outcome(rows):
-    better, worse = (np.sum((rows.holm < 0.05) & (sign * rows.difference > 0)) for sign in (1, -1))
-    return better, worse, len(rows)
-
-
-# %% [markdown]
+#
 # How much does each repair matter? We count the comparisons with PCA in our Table 1 that each test calls significant.
 
+
 # %%
-FACES = "dataset in ['orl', 'yale', 'ar', 'pie']"
-if lab.ran("huang_yin/table1_splits") and len(scores := lab.result("huang_yin/table1_splits").query(FACES)):
-    vectors = against(scores, "PCA", ROW, face_ratio)
-    cells = scores.groupby([*ROW, "method"], dropna=False).score
-    cells = cells.agg(mean="mean", sd="std", n="size", mad=lambda s: (s - s.mean()).abs().mean()).reset_index()
-    pairs = cells.query("method != 'PCA'").merge(cells.query("method == 'PCA'"), on=ROW, suffixes=("", "0"))
-    gap = pairs["mean"] - pairs.mean0
+def on_faces(table):
+    """Every split's score in one of Huang & Yin's tables, for the paper's own data sets."""
+    return lab.result(f"huang_yin/{table}_splits").query("dataset in ['orl', 'yale', 'ar', 'pie']")
+
+
+def by_row(scores, rival):
+    return paired_differences(scores, rival, huang_yin.split_ratio, within=ROW)
+
+
+with lab.optional():
+    scores = on_faces("table1")
+    vectors, as_printed = by_row(scores, "PCA"), printed_statistics.p_against_baseline(scores, "PCA")
+    require(vectors.p_value.notna().all(), "at least two splits in every row of Table 1")
     ladder = {
-        "the paper's: one-sided, mean absolute deviations": paper_p_value(gap, pairs.mad, pairs.mad0, pairs.n),
-        "with standard deviations": paper_p_value(gap, pairs.sd, pairs.sd0, pairs.n),
+        "the paper's: one-sided, mean absolute deviations": as_printed.mad,
+        "with standard deviations": as_printed.sd,
         "paired and two-sided": vectors.paired,
         "corrected for shared samples": vectors.p_value,
         "with Holm's correction": vectors.holm,
@@ -254,17 +212,17 @@ if lab.ran("huang_yin/table1_splits") and len(scores := lab.result("huang_yin/ta
     counts = pd.DataFrame({"significant at 5%": {name: np.sum(p < 0.05) for name, p in ladder.items()}})
     lab.table(counts, f"Of {len(vectors)} comparisons with PCA. Each line adds one repair.", scores)
 
-    typical = vectors[vectors.train_per_subject.fillna(5) == 5]
-    if len(typical):
-        names, classifiers = typical.dataset.unique(), typical.classifier.unique()
-        fig, axes = plt.subplots(
-            len(names), 4, figsize=(11, 1.9 * len(names) + 0.3), sharex="row", sharey=True, squeeze=False
-        )
-        for ax, ((name, classifier), rows) in zip(axes.flat, typical.groupby(["dataset", "classifier"], sort=False)):
-            forest(ax, rows, f"{NAMES[name]}, {classifier}")
-        fig.supxlabel("gain over PCA (points)", size=10)
-        caption = "Table 1 as effects with 95% intervals; ORL with 5 training images. Filled: significant after Holm."
-        lab.figure(fig, caption, scores)
+# %%
+with lab.optional():
+    scores = on_faces("table1")
+    typical = by_row(scores[scores.train_per_subject.fillna(5) == 5], "PCA")
+    n_sets, n_classifiers = typical.dataset.nunique(), typical.classifier.nunique()
+    fig, axes = plt.subplots(n_sets, n_classifiers, figsize=(11, 1.9 * n_sets + 0.3), sharex="row", sharey=True)
+    for ax, ((name, classifier), rows) in zip(fig.axes, typical.groupby(["dataset", "classifier"], sort=False)):
+        forest(ax, rows, f"{NAMES[name]}, {classifier}")
+    fig.supxlabel("gain over PCA (points)", size=10)
+    caption = "Table 1 as effects with 95% intervals; ORL with 5 training images. Filled: significant after Holm."
+    lab.figure(fig, caption, scores)
 
 # %% [markdown]
 # Now every conclusion of both papers that rests on a table. Our rule: one that says *A beats B* **holds** if A is
@@ -273,72 +231,68 @@ if lab.ran("huang_yin/table1_splits") and len(scores := lab.result("huang_yin/ta
 # weakens. The block methods are judged apart on PIE, whose tiny images the paper itself treats as an exception.
 
 # %%
-summary = []
+summary = {}
 
 
-def judge(conclusion, rows, beats=True):
-    better, worse, n = outcome(rows)
-    if beats:
-        word = "holds" if better > n / 2 else "turns over" if worse > better else "weakens"
-    else:
-        word = "holds" if better == 0 else "turns over" if better > n / 2 else "weakens"
-    word = "too few splits" if rows.holm.isna().any() else word
-    middle = rows.sort_values("difference", kind="stable").iloc[(n - 1) // 2]
-    effect = dict(effect=middle.difference, low=middle.low, high=middle.high, best=rows.difference.max())
-    summary.append(dict(conclusion=conclusion, better=better, worse=worse, of=n, **effect, verdict=word))
+def judge(rule, conclusion, tests):
+    summary[conclusion] = rule(conclusion, tests)
 
+
+with lab.optional():
+    for name, rows in by_row(on_faces("table1"), "PCA").query("method != 'LPP'").groupby("dataset", sort=False):
+        judge(does_not_beat, f"Nonlinear methods do not beat PCA: {NAMES[name]}", rows)
 
 # %%
-MAPS = ["SOM", "ViSOM", "gViSOM"]
-if lab.ran("huang_yin/table1_splits", "huang_yin/table2_splits") and len(scores):
-    unsupervised = vectors[vectors.method != "LPP"]
-    for name, rows in unsupervised.groupby("dataset", sort=False):
-        judge(f"Nonlinear methods do not beat PCA: {NAMES[name]}", rows, beats=False)
-    blocks = lab.result("huang_yin/table2_splits").query(FACES)
-    both = pd.concat([scores.assign(method="vectors"), blocks.assign(method="blocks")]).query("classifier != 'LDA'")
-    both = both.groupby([*ROW, "method", "split"], dropna=False).score.mean().reset_index()
-    both = both[both.groupby([*ROW, "split"], dropna=False).score.transform("size") == 2]
-    for conclusion, rival, rows in [
-        ("The maps beat 2DPCA: larger images", "2DPCA", blocks.query("method != 'BPCA' and dataset != 'pie'")),
-        ("The maps do not beat 2DPCA: PIE", "2DPCA", blocks.query("method != 'BPCA' and dataset == 'pie'")),
-        ("ViSOM and gViSOM beat the SOM: larger images", "SOM", blocks.query("method in @MAPS and dataset != 'pie'")),
-        ("ViSOM and gViSOM beat the SOM: PIE", "SOM", blocks.query("method in @MAPS and dataset == 'pie'")),
-        ("Blocks beat vectors: larger images", "vectors", both.query("dataset != 'pie'")),
+MAPS, LARGER, PIE = ["SOM", "ViSOM", "gViSOM"], "dataset != 'pie'", "dataset == 'pie'"
+with lab.optional():
+    blocks = on_faces("table2")
+    over_2dpca = by_row(blocks[blocks.method.isin([*MAPS, "2DPCA"])], "2DPCA")
+    over_som = by_row(blocks[blocks.method.isin(MAPS)], "SOM")
+    for rule, conclusion, tests in [
+        (beats, "The maps beat 2DPCA: larger images", over_2dpca.query(LARGER)),
+        (does_not_beat, "The maps do not beat 2DPCA: PIE", over_2dpca.query(PIE)),
+        (beats, "ViSOM and gViSOM beat the SOM: larger images", over_som.query(LARGER)),
+        (beats, "ViSOM and gViSOM beat the SOM: PIE", over_som.query(PIE)),
     ]:
-        if len(rows):
-            judge(conclusion, against(rows, rival, ROW, face_ratio), beats="do not" not in conclusion)
+        if len(tests):
+            judge(rule, conclusion, tests)
+
+    families = pd.concat([on_faces("table1").assign(method="vectors"), blocks.assign(method="blocks")])
+    families = families.groupby([*ROW, "method", "split"], dropna=False).score.mean().reset_index()
+    judge(beats, "Blocks beat vectors: larger images", by_row(families.query(LARGER), "vectors"))
+
 
 # %%
-sizes = published("qiao/table1").set_index("dataset")
+def by_set(table, methods, rival):
+    scores = lab.result(f"qiao/{table}_splits")
+    scores = scores[scores.dataset.isin(list(qiao.PAPER)) & scores.method.isin([*methods, rival])]
+    return paired_differences(scores, rival, qiao.split_ratio, within=["dataset"])
 
 
-def table_ratio(dataset):
-    return sizes.test[dataset] / sizes.train[dataset]
+with lab.optional():
+    local = by_set("table2", ["LapLDA", "LapLDAcv"], "RDA")
+    judge(does_not_beat, "LapLDA does not beat RDA", local)
+    specific = by_set("table4", ["class-specific LapLDA"], "LapLDA")
+    judge(beats, "A class-specific graph improves LapLDA", specific)
+
+    fig, axes = panels(2, width=4.4, height=2.6, sharey=True)
+    forest(axes[0], local.query("method == 'LapLDAcv'"), "LapLDAcv minus RDA", by="dataset")
+    forest(axes[1], specific, "class-specific minus plain LapLDA", by="dataset")
+    fig.supxlabel("difference in accuracy (points)", size=10)
+    caption = "Tables 2 and 4 of the second paper as effects with 95% intervals. Filled: significant after Holm."
+    lab.figure(fig, caption, lab.result("qiao/table2_splits"))
 
 
-def one_label_ratio(**_):
-    return 13 / 30  # test images to the training pool
+# %%
+def gpda_against(rival, scores):
+    pair = scores[scores.method.isin(["GPDA", rival])]
+    return paired_differences(pair, rival, qiao.split_ratio, within=["unlabelled_per_subject"])
 
 
-if lab.ran("qiao/table2_splits", "qiao/table3_splits", "qiao/table4_splits"):
-    table2, table4 = (lab.result(f"qiao/table{n}_splits").query("dataset in @sizes.index") for n in (2, 4))
-    errors = lab.result("qiao/table3_splits").assign(score=lambda rows: 100 - rows.score)
-    if len(table2) and len(table4):
-        local = against(table2.query("method in ['LapLDA', 'LapLDAcv', 'RDA']"), "RDA", ["dataset"], table_ratio)
-        specific = against(table4, "LapLDA", ["dataset"], table_ratio)
-        judge("LapLDA does not beat RDA", local, beats=False)
-        judge("A class-specific graph improves LapLDA", specific)
-        fig, axes = panels(2, width=4.4, height=2.6, sharey=True)
-        forest(
-            axes[0], local.query("method == 'LapLDAcv'").replace({"dataset": NAMES}), "LapLDAcv minus RDA", "dataset"
-        )
-        forest(axes[1], specific.replace({"dataset": NAMES}), "class-specific minus plain LapLDA", "dataset")
-        fig.supxlabel("difference in accuracy (points)", size=10)
-        caption = "Tables 2 and 4 of the second paper as effects with 95% intervals. Filled: significant after Holm."
-        lab.figure(fig, caption, table2)
+with lab.optional():
+    errors = lab.result("qiao/table3_splits")
     for rival in ("SDA", "compact SDA"):
-        pair = errors[errors.method.isin(["GPDA", rival])]
-        judge(f"GPDA beats {rival}", against(pair, rival, ["unlabelled_per_subject"], one_label_ratio))
+        judge(beats, f"GPDA beats {rival}", gpda_against(rival, errors.assign(score=100 - errors.score)))
 
 # %% [markdown]
 # ## 3. The contest again, without its flaws
@@ -370,38 +324,34 @@ def candidates(method, X):
     return [(estimator, DIMENSIONS) for estimator in ordered[method]]
 
 
-def accuracies(options, X, y, train, test, with_test=False):
+def accuracies(options, X, y, split, with_test=False):
     found = []
     for estimator, dimensions in options:
-        Y = estimator.fit_transform(X[np.r_[train, test] if with_test else train])
-        known, unseen = Y[: len(train)], Y[len(train) :] if with_test else estimator.transform(X[test])
-        found += [NearestNeighbor().fit(known[:, :d], y[train]).score(unseen[:, :d], y[test]) for d in dimensions]
-    return 100 * np.array(found)
+        known, unseen = reduce_split(X, y, split, estimator, transductive=with_test)
+        found += [count_right(known[:, :d], unseen[:, :d], y, split) for d in dimensions]
+    return 100 * np.array(found) / len(split.test)
 
 
 def fair_trial(X, y, split, method):
     X = (X - X.mean(axis=0)) @ span(X - X.mean(axis=0))  # only a rotation, for speed: no distance changes
     options, train = candidates(method, X[split.train]), split.train
-    folds = StratifiedKFold(5).split(train, y[train])
-    choice = np.mean([accuracies(options, X, y, train[a], train[b]) for a, b in folds], axis=0).round(9).argmax()
-    tested, seeing = (accuracies(options, X, y, train, split.test, with_test) for with_test in (False, True))
+    folds = [Split(train[fitted], train[held]) for fitted, held in StratifiedKFold(5).split(train, y[train])]
+    choice = np.mean([accuracies(options, X, y, fold) for fold in folds], axis=0).round(9).argmax()
+    tested, seeing = accuracies(options, X, y, split), accuracies(options, X, y, split, with_test=True)
     return {"score": tested[choice], "every setting": tested, "with test images": seeing[choice]}
 
 
+def best_on_average(curves):
+    return np.mean(list(curves), axis=0).max()
+
+
 # %%
-fair = run(
-    Task(fair_trial, (faces.X, faces.y, split, method), dict(dataset=faces.name, method=method, split=i))
-    for faces in (orl, yale_once)
-    for i, split in enumerate(*protocols(faces, [5], repeats, seed).values())
-    for method in ("PCA", "KPCA", "LPP", "LLE", "ISOMAP", "CCA")
-)
+cases = huang_yin.cases(orl, [5], repeats, seed) + huang_yin.cases(yale_once, [5], repeats, seed)
+fair = per_method(fair_trial, cases, {name: name for name in ("PCA", "KPCA", "LPP", "LLE", "ISOMAP", "CCA")})
 cells = fair.replace({"dataset": NAMES}).groupby(["dataset", "method"], sort=False)
-tempted = pd.DataFrame({
-    "fair": cells.score.mean(),
-    "gain from picking on the test set": cells["every setting"].agg(lambda rows: np.mean(list(rows), axis=0).max()),
-    "gain from fitting with the test images": cells["with test images"].mean(),
-})  # fmt: skip
-tempted.iloc[:, 1:] = tempted.iloc[:, 1:].sub(tempted.fair, axis=0)
+tempted = cells.score.mean().to_frame("fair")
+tempted["gain from picking on the test set"] = cells["every setting"].agg(best_on_average) - tempted.fair
+tempted["gain from fitting with the test images"] = cells["with test images"].mean() - tempted.fair
 caption = (
     "Accuracy (%) in the fair contest (ORL with 5 training images, Yale without twins), and what two short cuts add."
 )
@@ -412,17 +362,18 @@ lab.table(tempted.rename_axis(["data set", "method"]), caption, [orl, yale])
 # for LPP and Isomap, and otherwise the paper's settings.
 
 # %%
-if not lab.quick:
-    [splits] = protocols(pie, [], repeats, seed).values()
-    paper = vector_methods(Settings(pie, len(splits[0].train)), seed)
-    local = {"PCA": paper["PCA"], "LPP": LPP(100, 10, weight="cosine"), "ISOMAP": Isomap(100, 10)}
-    fair = pd.concat([fair, run(trials(pie.X, pie.y, splits, local, dataset="pie"))])
+contest = fair
+if profile == "paper":
+    [on_pie] = huang_yin.cases(pie, [huang_yin.PIE_TRAINING], repeats, seed)
+    pca = huang_yin.vector_methods(on_pie.settings)["PCA"]
+    local = {"PCA": pca, "LPP": LPP(100, 10, weight="cosine"), "ISOMAP": Isomap(100, 10)}
+    contest = pd.concat([fair, evaluate([on_pie], local)])
 
-effects = against(fair, "PCA", ["dataset"], face_ratio)
+effects = paired_differences(contest, "PCA", huang_yin.split_ratio, within=["dataset"])
 fig, axes = panels(effects.dataset.nunique(), width=3.3, height=2.6)
 for ax, (name, rows) in zip(axes, effects.groupby("dataset", sort=False)):
     forest(ax, rows, NAMES[name])
-    judge(f"Without the flaws, nonlinear methods do not beat PCA: {NAMES[name]}", rows, beats=False)
+    judge(does_not_beat, f"Without the flaws, nonlinear methods do not beat PCA: {NAMES[name]}", rows)
 fig.supxlabel("gain over PCA (points)", size=10)
 lab.figure(
     fig,
@@ -440,49 +391,37 @@ lab.figure(
 
 # %%
 def two_halves(X, y, split, reducer):
-    half = np.arange(len(split.test)) % 2 == 0
-    rows = qiao.training_rows(split)
-    reducer.fit(X[rows], np.where(np.isin(rows, split.train), y[rows], -1))
-    known = reducer.transform(X[split.train])
-    choosing, scoring = (
-        100 - qiao.error_curve(known, reducer.transform(X[test]), y, Split(split.train, test))
-        for test in (split.test[half], split.test[~half])
-    )
+    known, unseen = reduce_split(X, y, split, clone(reducer))
+    choosing = 100 - error_curve(known, unseen[::2], y, Split(split.train, split.test[::2]))
+    scoring = 100 - error_curve(known, unseen[1::2], y, Split(split.train, split.test[1::2]))
     return {"score": scoring[choosing.argmax()], "every": scoring, "all dimensions": scoring[-1]}
 
 
-frontal = qiao.unit_rows(lab.load("pie-frontal"))
-held = run(
-    Task(two_halves, (frontal.X, frontal.y, split, reducer), dict(unlabelled=count, method=method, split=i))
-    for count, splits in qiao.one_label(frontal, [1, 29], repeats, seed).items()
-    for i, split in enumerate(splits)
-    for method, reducer in {"SDA": SDA(), "compact SDA": CompactSDA(), "GPDA": GPDA()}.items()
-)
-cells = held.groupby(["unlabelled", "method"], sort=False)
-chosen = pd.DataFrame({
-    "best on the test set": cells.every.agg(lambda rows: np.mean(list(rows), axis=0).max()),
-    "chosen on validation images": cells.score.mean(),
-    "all dimensions": cells["all dimensions"].mean(),
-})  # fmt: skip
-lab.table(chosen.rename_axis(["unlabelled images", "method"]), "Accuracy (%), by how the dimension is chosen.", frontal)
-for count, rows in held.query("method != 'SDA'").groupby("unlabelled"):
-    rows = against(rows, "compact SDA", ["unlabelled"], one_label_ratio)
-    judge(f"With a validated dimension, GPDA beats compact SDA: {count} unlabelled", rows)
+frontal = lab.use(load(qiao.FACES, data=data))
+held = per_method(two_halves, qiao.one_label_cases([frontal], [1, 29], repeats, seed), qiao.one_label_methods)
+cells = held.groupby(["unlabelled_per_subject", "method"], sort=False)
+chosen = cells.every.agg(best_on_average).to_frame("best on the test set")
+chosen["chosen on validation images"] = cells.score.mean()
+chosen["all dimensions"] = cells["all dimensions"].mean()
+lab.table(titled(chosen), "Accuracy (%), by how the dimension is chosen.", frontal)
+for count, rows in gpda_against("compact SDA", held).groupby("unlabelled_per_subject"):
+    judge(beats, f"With a validated dimension, GPDA beats compact SDA: {count} unlabelled", rows)
 
 # %% [markdown]
 # ## What holds, what weakens, what turns over
 
 # %%
-verdicts = pd.DataFrame(summary)
-if lab.on_standins:
+verdicts = pd.DataFrame(summary.values())
+if lab.no_verdict:
     verdicts["verdict"] = "no verdict"
+    lab.say(f"**No verdicts:** {lab.no_verdict}.")
 lab.save(verdicts, "second_look")
-shown = pd.DataFrame({
-    "significantly better / worse / all": verdicts.apply("{0.better} / {0.worse} / {0.of}".format, axis=1),
-    "median effect (95% interval)": verdicts.apply("{0.effect:+.1f} ({0.low:+.1f} to {0.high:+.1f})".format, axis=1),
-    "best effect": verdicts.best.map("{:+.1f}".format),
-    "verdict": verdicts.verdict,
-}).set_index(verdicts.conclusion)  # fmt: skip
+
+shown = pd.DataFrame(index=verdicts.conclusion)
+shown["significantly better / worse / all"] = [f"{row.better} / {row.worse} / {row.of}" for row in summary.values()]
+shown["median effect (95% interval)"] = [with_interval(row.effect, row.low, row.high) for row in summary.values()]
+shown["best effect"] = [f"{row.best:+.1f}" for row in summary.values()]
+shown["verdict"] = verdicts.verdict.tolist()
 lab.table(shown, "The first-named method minus its rival, in points of accuracy.", values=verdicts)
 
 # %% [markdown]

@@ -17,16 +17,18 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA, KernelPCA
 
-import subspace_lab as sl
-from subspace_lab import comparison
-from subspace_lab.comparison import Method, originals, twin_safe_splits
-from subspace_lab.experiments import Split, Task, corrected_t_test, holm, run
-from subspace_lab.notebook import Count, DataMode, Lab, Profile, Seed, Splits, Whole
+from subspace_lab import nonlinearity_rate
+from subspace_lab.comparison import candidates
+from subspace_lab.comparison.contest import set_up
+from subspace_lab.comparison.recipe import source_code
+from subspace_lab.comparison.samples import read, reading_options, shuffled
+from subspace_lab.comparison.verdicts import answer, compare_scores
+from subspace_lab.experiments import corrected_t_test, holm
+from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Splits, Whole, check
 from subspace_lab.report import COLOURS, montage, show_image
-from subspace_lab.report.layout import format_p
 from subspace_lab.report.plots import CYCLE, plain
+from subspace_lab.report.tables import format_p
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the splits, the subsample and the methods that use chance.
@@ -54,14 +56,19 @@ shuffle_labels: bool = False  # Deal the labels out at random, to see what no ef
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("beyond/your_data", globals())
-options = comparison.reading_options(globals())
-dataset = lab.use(comparison.read(path, options, drop_small, data))
-X, y, images = dataset.X, dataset.y.copy(), dataset.images
-labelled, first = np.flatnonzero(y != -1), originals(X)
+lab = LabBook("beyond/your_data", profile, out_dir)
+check(bool, drop_small=drop_small, include_slow=include_slow, shuffle_labels=shuffle_labels)
+columns = dict(label=label, ignore=ignore, keep=keep, missing=missing, merge_case=merge_case)
+layout = dict(header=header, separator=separator, decimal=decimal, encoding=encoding, sheet=sheet)
+arrays = dict(features=features, samples=samples, size=size, subsample=subsample, seed=seed)
+options = reading_options(columns | layout | arrays)
+dataset = lab.use(read(path, options, drop_small, data))
 if shuffle_labels:
-    y[labelled] = np.random.RandomState(seed).permutation(y[labelled])
+    dataset = shuffled(dataset, seed)
     lab.say("**The labels were shuffled**, so every method should score near chance.")
+contest = set_up(dataset, seed, profile, n_splits)
+X, y, images, first = dataset.X, dataset.y, dataset.images, contest.groups
+labelled = np.flatnonzero(y != -1)
 
 # %% [markdown]
 # ## What was read
@@ -107,11 +114,11 @@ if images is not None:
 
 # %%
 d = np.arange(1, min(200, *X.shape) + 1)
-standardised = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1) if images is None else None
 fig, ax = plt.subplots(figsize=(6, 3))
-ax.plot(d, sl.nonlinearity_rate(X, d), color=COLOURS["PCA"], marker="o" * (len(d) < 30), label="as given")
+ax.plot(d, nonlinearity_rate(X, d), color=COLOURS["PCA"], marker="o" if len(d) < 30 else "", label="as given")
 if images is None:
-    ax.plot(d, sl.nonlinearity_rate(standardised, d), color=CYCLE[1], linestyle="--", label="columns standardised")
+    standardised = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+    ax.plot(d, nonlinearity_rate(standardised, d), color=CYCLE[1], linestyle="--", label="columns standardised")
     ax.legend()
 ax.set(xlabel="principal components kept, d", ylabel="share of variance left over", xlim=0, ylim=(0, 1))
 ax.locator_params("x", integer=True)
@@ -126,12 +133,8 @@ lab.figure(fig, "The nonlinearity rate.", save="nonlinearity")
 # with few we repeat both kinds of split more often.
 
 # %%
-few = len(labelled) <= 500
-splits = twin_safe_splits(y, first, labelled, 1 / 3, lab.n_splits(paper=10 + 10 * few, quick=6 + 4 * few), seed)
-n_folds = int(np.clip(1200 // len(splits[0].train), 1, lab.pick(paper=4, quick=2)))
-folds = [twin_safe_splits(y, first, split.train, 1 / 4, n_folds, seed + i) for i, split in enumerate(splits)]
-
-for split, inner in zip(splits, folds):
+splits = contest.splits
+for split, inner in zip(splits, contest.folds):
     assert not set(first[split.train]) & set(first[split.test])  # no copy crosses over
     assert all({*fold.train, *fold.test} == set(split.train) for fold in inner)  # no choice sees a test sample
 lab.say(f"Splits: {len(splits)}. The first has {len(splits[0].train)} training and {len(splits[0].test)} test samples.")
@@ -146,97 +149,17 @@ lab.say(f"Splits: {len(splits)}. The first has {len(splits[0].train)} training a
 #
 # Among the settings, `k` is the number of neighbours, `front` the number of those principal components, and `d` a
 # dimension. A higher `sharpness` narrows KPCA's kernel, and `alpha` and `beta` weigh penalties.
-
-# %%
-n = min(len(fold.train) for inner in folds for fold in inner)  # the fewest rows that any fit gets
-most = max(1, min(50, n - 2))
-flat = min(most, X.shape[1])  # a linear map has no more dimensions than the data have
-
-
-def capped(values, limit):
-    return list(dict.fromkeys(min(value, limit) for value in values))
-
-
-def pca(d):
-    return PCA(d, svd_solver="full" if X.shape[1] <= 200 else "randomized", random_state=seed)
-
-
-def spread(Z):  # the total variance, which gives widths and penalties the data's own scale
-    return float(f"{Z.var(axis=0).sum():.3g}")
-
-
-scalings = [False] if images is not None else [True, False]
-k = {"k": capped(lab.pick([10, 5, 20], [10, 20]), n - 1)}
-front = {"front": capped([50, 20], flat)}
-fitted_d = {"d": capped(lab.pick([20, 5], [20]), flat)}  # for methods that need a new fit for each dimension
-
-# %%
-unsupervised = {
-    "no reduction": Method(lambda Z: [], nested=False),
-    "PCA": Method(lambda Z: pca(min(100, n - 1, X.shape[1]))),
-    "KPCA": Method(
-        lambda Z, sharpness: KernelPCA(most, kernel="rbf", gamma=sharpness / spread(Z), eigen_solver="dense"),
-        {"sharpness": [1, 0.25, 4]},
-    ),
-    "LLE": Method(lambda Z, k: sl.LLE(most, k), k),
-    "ISOMAP": Method(lambda Z, k: sl.Isomap(most, k), k),
-    "CCA": Method(lambda Z, d: sl.CurvilinearCA(d, n_epochs=10, random_state=seed), fitted_d, nested=False),
-    "LPP": Method(lambda Z, front, k: [pca(front), sl.LPP(front, k)], front | k),
-    "OLPP": Method(lambda Z, front, k: [pca(front), sl.OLPP(front, k)], front | k),
-    "ONPP": Method(lambda Z, front, k: [pca(front), sl.ONPP(front, k)], front | k),
-    "SPP": Method(lambda Z: [pca(min(flat, 20)), sl.SPP(min(flat, 20))]),
-    "GoLPP": Method(lambda Z, d: [pca(flat), sl.GoLPP(d)], fitted_d, nested=False),
-}
-
-# %% [markdown]
+#
 # The self-organising maps place a sample on a 10 × 10 grid. On images of at least 16 pixels a side they map each
 # small block instead, as in Huang & Yin's Table 2, and are joined by the two kinds of PCA for images.
-
-# %%
-blocks = images is not None and min(dataset.image_shape) >= 16
-maps = {"SOM": sl.SOM, "ViSOM": sl.ViSOM, "gViSOM": sl.GrowingViSOM}
-for name, kind in maps.items():
-    grid = kind(n_steps=10_000, random_state=seed)
-    steps = sl.BlockMap(grid) if blocks else [pca(flat), grid]
-    unsupervised[name] = Method(lambda Z, steps=steps: steps, nested=False, takes_images=blocks)
-for name, kind in {"2DPCA": sl.TwoDPCA, "BPCA": sl.BlockPCA}.items():
-    dims = {"d": [5, 2, 10] if name == "2DPCA" else [2, 1]}
-    unsupervised[name] = Method(lambda Z, d, kind=kind: kind(n_components=d), dims, nested=False, takes_images=True)
-
-# %% [markdown]
+#
 # Methods that **use the labels** are held against RDA. Two of them, SDA and GPDA, also learn from unlabelled samples.
 
 # %%
-alpha = {"alpha": lab.pick([1, 0.01, 0.1, 10, 100], [1, 0.03, 30])}
-
-
-def ridge(Z, alpha):  # alpha times the mean eigenvalue of the total scatter
-    return float(f"{alpha * len(Z) * spread(Z) / min(Z.shape):.3g}")
-
-
-supervised = {
-    "RDA": Method(lambda Z, alpha: sl.RDA(alpha=ridge(Z, alpha)), alpha),
-    "LapLDA": Method(lambda Z, alpha, k: sl.LapLDA(alpha=alpha, n_neighbors=k), alpha | k),
-    "supervised LPP": Method(lambda Z, front: [pca(front), sl.LPP(front, supervised=True)], front),
-    "SDA": Method(
-        lambda Z, alpha, beta, k: sl.SDA(alpha=alpha, beta=ridge(Z, beta), n_neighbors=k, weight="heat"),
-        {"alpha": [0.1, 10], "beta": alpha["alpha"]} | k,
-        takes_unlabelled=True,
-    ),
-    "GPDA": Method(lambda Z, alpha: sl.GPDA(alpha=alpha), {"alpha": [1, 0.01]}, takes_unlabelled=True),
-}
+unsupervised, supervised = candidates.unsupervised(contest.room), candidates.supervised(contest.room)
 baselines = dict.fromkeys(unsupervised, "PCA") | dict.fromkeys(supervised, "RDA")
-
-# %%
-skipped = {}
-if not blocks:
-    skipped |= dict.fromkeys(["2DPCA", "BPCA"], "needs images of at least 16 × 16 pixels")
-if len(labelled) == len(X):
-    skipped |= dict.fromkeys(["SDA", "GPDA"], "needs unlabelled samples")
-if not (few or include_slow):
-    skipped |= dict.fromkeys(["SPP", "GoLPP"], "slow above 500 samples: include_slow=true runs it")
+skipped = candidates.left_out(dataset, contest.room, include_slow)
 methods = {name: method for name, method in (unsupervised | supervised).items() if name not in skipped}
-inputs = {name: images if method.takes_images else X for name, method in methods.items()}
 
 # %% [markdown]
 # ## A first look, in two dimensions
@@ -246,21 +169,20 @@ inputs = {name: images if method.takes_images else X for name, method in methods
 # dimensions are usually too few to classify in, so take the maps as pictures and not as a ranking.
 
 # %%
-some = Split(*(rows[:: len(rows) // 700 + 1] for rows in (splits[0].train, splits[0].test)))
 drawn = ["PCA", "KPCA", "LLE", "ISOMAP", "CCA", "LPP", "RDA", "LapLDA"]
-tasks = [Task(comparison.draw_map, (methods[m], X, y, some, scalings[0]), {"method": m}) for m in drawn]
+some, maps = contest.maps({name: methods[name] for name in drawn})
 colour = dict(zip(shown, CYCLE))
-jitter = np.random.RandomState(seed).rand(len(some.test))  # for maps that have one dimension only
+jitter = np.random.RandomState(seed).rand(len(some))  # for maps that have one dimension only
 
 fig, axes = plt.subplots(2, 4, figsize=(10, 5.4))
-for ax, row in zip(axes.flat, run(tasks, keep_going=True).to_dict("records")):
-    ax.set(title=row["method"], xticks=[], yticks=[])
-    if not isinstance(row.get("points"), list):
+for ax, (name, points) in zip(axes.flat, maps.items()):
+    ax.set(title=name, xticks=[], yticks=[])
+    if points is None:
         ax.text(0.5, 0.5, "could not be drawn", ha="center", transform=ax.transAxes)
         continue
-    points = np.column_stack([row["points"], jitter])
-    ax.set(xlabel="coordinate 1", ylabel="coordinate 2" if points.shape[1] > 2 else "random spread")
-    ax.scatter(*points.T[:2], 9, [colour.get(c, "#DDDDDD") for c in y[some.test]], linewidths=0)
+    ax.set(xlabel="coordinate 1", ylabel="coordinate 2" if points.shape[1] > 1 else "random spread")
+    across, up = np.column_stack([points, jitter]).T[:2]
+    ax.scatter(across, up, 9, [colour.get(c, "#DDDDDD") for c in y[some]], linewidths=0)
 marks = [plt.Line2D([], [], color=colour[c], marker="o", linestyle="") for c in shown]
 fig.legend(marks, [plain(names[c]) for c in shown], loc="outside right center", title="class")
 lab.figure(fig, f"Test samples of the first split, with a colour for {which}.", save="maps")
@@ -272,12 +194,7 @@ lab.figure(fig, f"Test samples of the first split, with a colour for {which}.", 
 # that fails is reported, and the others carry on.
 
 # %%
-tasks = [
-    Task(comparison.tuned_score, (method, inputs[name], y, split, inner, scalings), {"method": name, "split": i})
-    for name, method in methods.items()
-    for i, (split, inner) in enumerate(zip(splits, folds))
-]
-scores = run(tasks, keep_going=True)
+scores = contest.scores(methods)
 lab.save(scores, "comparison_splits")
 
 # %% [markdown]
@@ -290,7 +207,7 @@ lab.save(scores, "comparison_splits")
 
 # %%
 chance = 100 * np.sum((counts / counts.sum()) ** 2)  # how often two random samples share their class
-table = comparison.compare_scores(scores, baselines, splits, chance)
+table = compare_scores(scores, baselines, splits, chance)
 
 by_split = scores.reindex(columns=["split", "method", "score"]).pivot(index="split", columns="method", values="score")
 test_to_train = np.mean([len(split.test) / len(split.train) for split in splits])
@@ -316,7 +233,7 @@ if len(remarks := everything.dropna(subset="note")):
 
 # %%
 done = table.dropna(subset="mean").sort_values(["baseline", "mean"], ascending=[True, False], kind="stable")
-places = np.arange(len(done)) + 0.8 * (done.baseline == "RDA")
+places = np.arange(len(done)) + np.where(done.baseline == "RDA", 0.8, 0)  # a gap between the two families
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 1 + 0.27 * len(done)), sharey=True)
 right.axvline(0, color="#555555", linewidth=1)
 for place, (name, row) in zip(places, done.iterrows()):
@@ -340,7 +257,7 @@ lab.figure(fig, caption, save="comparison")
 # simple choices: PCA, RDA and no reduction at all.
 
 # %% tags=["answer"]
-sentence, recommended = comparison.answer(table, chance)
+sentence, recommended = answer(table, chance)
 lab.say(f"> **{sentence}**")
 
 # %% [markdown]
@@ -350,11 +267,9 @@ lab.say(f"> **{sentence}**")
 
 # %%
 if recommended and not shuffle_labels:
-    inner = twin_safe_splits(y, first, labelled, 1 / 4, n_folds, seed)
-    task = Task(comparison.tune, (methods[recommended], inputs[recommended], y, inner, scalings))
-    [settings] = run([task]).to_dict("records")
+    settings = contest.final_settings(methods[recommended])
     lab.say("This rebuilds the recommended pipeline, with its settings chosen once more on all labelled samples:")
-    print(comparison.source_code(methods[recommended], dataset, settings, path, options))
+    print(source_code(methods[recommended], dataset, settings, path, options))
 
 # %% [markdown] tags=["notebook-only"]
 # ## Things to try

@@ -7,6 +7,7 @@
 
 # %%
 import warnings
+from itertools import product
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,9 +16,10 @@ from sklearn.linear_model import LinearRegression
 
 from subspace_lab import LLE, GrowingViSOM, Isomap
 from subspace_lab.experiments import Task, run
-from subspace_lab.notebook import Count, DataMode, Lab, Profile, Seed, Splits
-from subspace_lab.report import plot_mean
+from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Splits, check, in_part
+from subspace_lab.report import by_method, gain_over, plot_mean
 from subspace_lab.report.plots import legend_above, panels
+from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random points.
@@ -29,7 +31,7 @@ n_neighbors: Count = 8  # K of LLE and Isomap.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/1_introduction", globals())
+lab = LabBook("huang_yin/1_introduction", profile, out_dir)
 ROLL = "a generated Swiss roll"
 warnings.filterwarnings("ignore", ".*connected components|.*other warnings")  # we break the graph on purpose
 
@@ -65,12 +67,14 @@ def swiss_roll(draw, noise=0.0, outliers=0.0, sheets=1):
 def unroll(estimator, X, truth, sheet):
     Y = estimator.fit_transform(X)[: len(truth)]
     Y = np.round(500 * (Y - Y.min(axis=0)) / np.ptp(Y, axis=0).max() + 0.01)
-    fits = [
-        LinearRegression().fit(Y[on], truth[on]).score(Y[on], truth[on]) for on in sheet == np.unique(sheet)[:, None]
-    ]
+    pieces = [sheet == number for number in np.unique(sheet)]
+    fits = [LinearRegression().fit(Y[on], truth[on]).score(Y[on], truth[on]) for on in pieces]
     return {"score": np.mean(fits), "Y": Y}
 
 
+check(Seed, seed=seed)
+check(Count, n_samples=n_samples, n_neighbors=n_neighbors)
+lab.runs_with(n_samples=n_samples, n_neighbors=n_neighbors)
 methods = {
     "PCA": PCA(2),
     "LLE": LLE(2, n_neighbors),
@@ -78,17 +82,12 @@ methods = {
     "gViSOM": GrowingViSOM((55, 55), resolution=1.3, n_steps=24_000, grow_every=300, random_state=seed),
 }
 levels = {"noise": [0.0, 0.5, 1.0, 1.5], "outliers": [0.0, 0.02, 0.1, 0.3], "sheets": [1, 2, 4]}
-results = run(
-    Task(
-        unroll,
-        (estimator, *swiss_roll(draw, **{trouble: level})),
-        dict(trouble=trouble, level=level, method=name, split=draw),
-    )
-    for trouble in levels
-    for level in levels[trouble]
-    for draw in range(lab.n_splits(paper=5, quick=1))
-    for name, estimator in methods.items()
-)
+draws, tasks = range(lab.repeats(n_splits, profile, paper=5, quick=1)), []
+for trouble in levels:
+    for level, draw, name in product(levels[trouble], draws, methods):
+        tags = dict(trouble=trouble, level=level, method=name, split=draw)
+        tasks.append(Task(unroll, (methods[name], *swiss_roll(draw, **{trouble: level})), tags))
+results = run(tasks)
 
 # %% [markdown]
 # ## What it looks like
@@ -138,17 +137,17 @@ legend_above(fig)
 lab.figure(fig, "Mean and standard deviation over the draws.", ROLL)
 
 # %%
-means = results.pivot_table("score", ["trouble", "level"], "method")
-lead = means.drop(columns="PCA").sub(means.PCA, axis=0)
+lead = gain_over(by_method(results, ["trouble", "level"]), "PCA").sort_index(axis=1)
 clean = lead.loc["noise", 0]
-listed = ", ".join(f"{method} {value:+.2f}" for method, value in clean.items())
-lab.claim("On a clean roll the nonlinear methods win.", clean.min() > 0.1, f"Their leads over PCA are {listed}.", ROLL)
+evidence = f"Their leads over PCA are {listed(clean)}."
+lab.claim("On a clean roll the nonlinear methods win.", clean.min() > 0.1, evidence, ROLL)
 for trouble, values in levels.items():
-    left = lead.loc[trouble, values[-1]] / clean
+    left = (lead.loc[trouble, values[-1]] / clean)[clean > 0]
+    lost = left <= 0.5
     lab.claim(
         f"The lead is lost to {trouble.replace('sheets', 'separate sheets')} (we ask that half of it goes).",
-        True if left.max() <= 0.5 else "Holds in part" if left.min() <= 0.5 else False,
-        f"At the highest level, what is left of it is {', '.join(f'{m} {share:.0%}' for m, share in left.items())}.",
+        in_part(lost, lost.any()),
+        f"At the highest level, what is left of it is {listed(left, '.0%') or 'nothing: there was none'}.",
         ROLL,
     )
 lab.save(results.drop(columns="Y"), "swiss_roll")

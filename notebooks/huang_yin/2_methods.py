@@ -18,8 +18,10 @@ from sklearn.decomposition import PCA, KernelPCA
 from sklearn.manifold import LocallyLinearEmbedding, SpectralEmbedding
 
 from subspace_lab import LLE, LPP, OLPP, ONPP, BlockPCA, CurvilinearCA, Isomap, TwoDPCA
+from subspace_lab.data import load
 from subspace_lab.methods.blocks import sample_blocks
-from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed
+from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Width, check
+from subspace_lab.papers import huang_yin
 from subspace_lab.report import COLOURS, montage, show_image
 from subspace_lab.report.plots import BLUE, GREY, ORANGE, RED, panels
 
@@ -28,12 +30,16 @@ seed: Seed = 0  # Fixes the made-up points.
 profile: Profile = "paper"  # This notebook is the same in both profiles.
 data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
 n_neighbors: Count = 10  # K of the neighbourhood methods; Hessian LLE needs at least 6.
-sigma: Positive = 0.3  # Width of the Gaussian kernel on the two rings.
+sigma: Width = 0.3  # Width of the Gaussian kernel on the two rings.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/2_methods", globals())
-orl = lab.load("orl")
+lab = LabBook("huang_yin/2_methods", profile, out_dir)
+check(Seed, seed=seed)
+check(Count, n_neighbors=n_neighbors)
+check(Width, sigma=sigma)
+lab.runs_with(n_neighbors=n_neighbors, sigma=sigma)
+orl = lab.use(load("orl", data=data))
 TOY = "generated points"
 
 
@@ -54,7 +60,7 @@ def same(A, B):
 # The answer is the leading right singular vectors. We hold back the last person, to have a stranger to try them on.
 
 # %%
-small = orl.resized(56, 46)
+small = huang_yin.shrunk(orl)
 known, stranger = small.X[:390], small.X[-1]
 mean = known.mean(axis=0)
 V = np.linalg.svd(known - mean, full_matrices=False).Vh.T

@@ -16,7 +16,7 @@ from scipy.spatial.distance import pdist
 
 from subspace_lab import SOM, GrowingViSOM, ViSOM
 from subspace_lab.methods import map_loops
-from subspace_lab.notebook import DataMode, Lab, Positive, Profile, Seed
+from subspace_lab.notebook import DataMode, LabBook, Positive, Profile, Seed, check
 from subspace_lab.report import COLOURS
 from subspace_lab.report.plots import panels
 
@@ -28,7 +28,8 @@ resolution: Positive = 1.5  # λ, the spacing of the nodes on the rolled sheet.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/2_methods_maps", globals())
+lab = LabBook("huang_yin/2_methods_maps", profile, out_dir)
+check(Seed, seed=seed)
 TOY = "generated points"
 random = np.random.RandomState(seed)
 
@@ -162,6 +163,8 @@ assert np.allclose(place, visom.transform([x])[0])
 # samples lie just beyond its border. `partial_fit` lets us feed it a stream and watch.
 
 # %%
+check(Positive, resolution=resolution)
+lab.runs_with(resolution=resolution)
 angle, height = np.sqrt(random.uniform((1.5 * np.pi) ** 2, (4 * np.pi) ** 2, 2000)), random.uniform(0, 15, 2000)
 roll, flat = np.c_[angle * np.cos(angle), height, angle * np.sin(angle)], np.c_[angle**2 / 2, height]
 growing = GrowingViSOM((60, 60), resolution, n_steps=40_000, grow_every=400, random_state=seed)
@@ -182,7 +185,7 @@ for ax, passes in zip(axes, [1, 3, 5, 11, 0]):
 lab.figure(fig, "The growing map spreads along the roll. On the right, the part of a fixed map that lies near it.", TOY)
 
 # %%
-grown, fixed = (np.corrcoef(pdist(m.transform(roll[:400])), pdist(flat[:400]))[0, 1] for m in (growing, net))
+grown, fixed = (np.corrcoef(pdist(som.transform(roll[:400])), pdist(flat[:400]))[0, 1] for som in (growing, net))
 lab.claim(
     "A growing map follows a strongly curved sheet that a fixed one cannot.",
     grown > fixed + 0.1,

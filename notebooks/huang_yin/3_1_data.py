@@ -18,9 +18,10 @@ from matplotlib.colors import ListedColormap
 from sklearn.metrics import pairwise_distances
 
 from subspace_lab import NearestNeighbor, nonlinearity_rate
-from subspace_lab.data import make_heads
-from subspace_lab.notebook import DataMode, FaceSets, Folder, Lab, Profile, Seed
-from subspace_lab.notebook.faces import PAPER, load_faces, protocols
+from subspace_lab.data import load, make_heads
+from subspace_lab.experiments import leave_condition_out
+from subspace_lab.notebook import DataMode, FaceSets, Folder, LabBook, Profile, Seed, check
+from subspace_lab.papers import huang_yin
 from subspace_lab.report import montage, show_image
 from subspace_lab.report.plots import BLUE, GREY, ORANGE, legend_above, panels, plain
 
@@ -33,9 +34,10 @@ ar_path: Folder = ""  # Your licensed copy of AR.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/3_1_data", globals())
-originals = load_faces(lab, datasets, full_size=True)  # at their full size
-single = lab.load("isomap-faces")
+lab = LabBook("huang_yin/3_1_data", profile, out_dir)
+check(Seed, seed=seed)
+originals = lab.use(huang_yin.load_faces(datasets, data, ar_path, images_only=True))  # at their full size
+single = lab.use(load("isomap-faces", data=data))
 
 # %% [markdown]
 # ## What varies
@@ -63,7 +65,7 @@ lab.figure(fig, "Up to ten images of the first person in each set.")
 # $[0, 1]$ and shrinks the larger images first; the block methods of section 3.3.2 keep the full size.
 
 # %%
-sets = load_faces(lab, datasets)
+sets = [huang_yin.shrunk(faces) for faces in originals]
 rows = {
     small.title: {
         "people": len(np.unique(small.y)),
@@ -82,10 +84,10 @@ lab.table(pd.DataFrame(rows).T.infer_objects(), "The sets as loaded. Sizes are h
 # lowers that share; picking every second pixel does not.
 
 # %%
-orl = lab.load("orl")
+orl = lab.use(load("orl", data=data))
 picked = orl.images[:, 1::2, 1::2].reshape(400, -1)
 averaged = orl.images.reshape(400, 56, 2, 46, 2).mean(axis=(2, 4)).reshape(400, -1)
-assert np.array_equal(picked, orl.resized(PAPER["orl"]["height"], PAPER["orl"]["width"]).X)
+assert np.array_equal(picked, huang_yin.shrunk(orl).X)
 
 kept = [20, 40, 50]
 shares = {
@@ -152,7 +154,7 @@ lab.table(pd.DataFrame(copies, ["repeated images"]), "Images that equal an earli
 # %%
 fig, axes = panels(len(sets), height=2.7)
 for ax, faces in zip(axes, sets):
-    [splits] = protocols(faces, [min(5, np.sum(faces.y == faces.y[0]) // 2)], 10, seed).values()
+    [splits] = huang_yin.protocols(faces, [min(5, np.sum(faces.y == faces.y[0]) // 2)], 10, seed).values()
     person = np.flatnonzero(faces.y == faces.y[0])
     tested = [np.isin(person, split.test) for split in splits]
     ax.imshow(
@@ -171,9 +173,9 @@ lab.figure(fig, "Training images are pale blue and test images orange.", sets)
 # harder than others. The nearest neighbour on raw pixels shows which.
 
 # %%
-[yale] = load_faces(lab, ["yale"])
+yale = huang_yin.shrunk(lab.use(load("yale", data=data)))
 accuracy = {}
-for split in protocols(yale, [], 0, seed)[None]:
+for split in leave_condition_out(yale.factors["condition"]):
     classifier = NearestNeighbor().fit(yale.X[split.train], yale.y[split.train])
     accuracy[yale.factors["condition"][split.test[0]]] = 100 * classifier.score(yale.X[split.test], yale.y[split.test])
 accuracy = pd.Series(accuracy).sort_values(kind="stable")

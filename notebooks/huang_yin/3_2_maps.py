@@ -22,31 +22,29 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
-from sklearn.decomposition import PCA, KernelPCA
 
-from subspace_lab import LLE, SOM, GrowingViSOM, Isomap
+from subspace_lab.data import load
 from subspace_lab.experiments import Task, run
 from subspace_lab.methods.eigen import span
 from subspace_lab.methods.graphs import neighbours
-from subspace_lab.notebook import Count, DataMode, Lab, Mapped, Positive, Profile, Seed, Splits
-from subspace_lab.notebook.faces import load_faces
-from subspace_lab.report import thumbnails
+from subspace_lab.notebook import Count, DataMode, LabBook, Mapped, Positive, Profile, Seed, Splits, Width, in_part
+from subspace_lab.papers import huang_yin
+from subspace_lab.report import by_method, gain_over, thumbnails
 from subspace_lab.report.plots import CYCLE, RED
+from subspace_lab.report.tables import listed, with_spread
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes which people are drawn, and the maps' order of learning.
 profile: Profile = "paper"  # quick measures 2 draws of people, not 10.
 data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
 n_splits: Splits = None  # Random draws of people to measure; none leaves it to the profile.
-sigma: Mapped[Positive] = {"isomap-faces": 2, "orl": 4, "yale": 4, "pie": 0.15}  # Width of KPCA's kernel.
+sigma: Mapped[Width] = {"isomap-faces": 2, "orl": 4, "yale": 4, "pie": 0.15}  # Width of KPCA's kernel.
 n_neighbors: Mapped[Count] = {"isomap-faces": 4, "orl": 10, "yale": 12, "pie": 16}  # K of LLE and Isomap.
 resolution: Mapped[Positive] = {"isomap-faces": 0.55, "orl": 0.06, "yale": 0.05, "pie": 0.05}  # gViSOM's λ.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/3_2_maps", globals())
-single = lab.load("isomap-faces")
-orl, yale, pie = load_faces(lab, ["orl", "yale", "pie"])
+lab = LabBook("huang_yin/3_2_maps", profile, out_dir)
 
 # %% [markdown]
 # ## Six maps, and when to distrust one
@@ -55,24 +53,8 @@ orl, yale, pie = load_faces(lab, ["orl", "yale", "pie"])
 # $\sigma$ is the median distance between images, $K$ is doubled, and $\lambda$ lets the map span four standard
 # deviations of the first principal component.
 
-
 # %%
-def methods(X, sigma, K, resolution):
-    def kpca(width):
-        return f"σ = {width:.3g}", KernelPCA(2, kernel="rbf", gamma=1 / (2 * width**2), eigen_solver="dense")
-
-    def gvisom(spacing):
-        return f"λ = {spacing:.3g}", GrowingViSOM((20, 20), spacing, 8000, random_state=seed, grow_every=200)
-
-    return {
-        "PCA": [("", PCA(2, svd_solver="full"))],
-        "KPCA": [kpca(sigma), kpca(np.median(pdist(X)).round(1))],
-        "LLE": [(f"K = {k}", LLE(2, k)) for k in (K, 2 * K)],
-        "ISOMAP": [(f"K = {k}", Isomap(2, k)) for k in (K, 2 * K)],
-        "SOM": [("", SOM((20, 20), 8000, random_state=seed))],
-        "gViSOM": [gvisom(resolution), gvisom((4 * X[:, 0].std() / 20).round(2))],
-    }
-
+lab.show_source(huang_yin.picture_methods)
 
 # %% [markdown]
 # To measure a map we first round it to a grid of 200 × 200, about what the eye resolves in a printed panel. Then we
@@ -94,11 +76,11 @@ def crowded(Y):
     return max(in_one_square, on_the_rim) > 0.5
 
 
-def draw_maps(X, y, factors, *settings):
+def draw_maps(X, y, factors, settings):
     X = X - X.mean(axis=0)
     X = X @ span(X)  # a rotation into the span of the images: no distance changes, and the maps learn faster
     rows = []
-    for method, attempts in methods(X, *settings).items():
+    for method, attempts in huang_yin.picture_methods(X, settings).items():
         for attempt, (setting, estimator) in enumerate(attempts):
             row = {"method": method, "setting": setting, "fallback": attempt > 0, "degenerate": True}
             rows.append(row)
@@ -108,7 +90,8 @@ def draw_maps(X, y, factors, *settings):
                 row["failure"] = str(error).split(":")[0]
                 continue
             near = neighbours(Y, 5)[0]
-            row |= {name: 1 - np.mean((f[near].mean(axis=1) - f) ** 2) / f.var() for name, f in factors.items()}
+            for name, factor in factors.items():
+                row[name] = 1 - np.mean((factor[near].mean(axis=1) - factor) ** 2) / factor.var()
             row |= {
                 "same person": 100 * np.mean(y[near] == y[:, None]),
                 "Y": Y,
@@ -124,24 +107,21 @@ def draw_maps(X, y, factors, *settings):
 
 
 # %%
-def draw_people(faces, count, draw):
-    people = np.random.RandomState([seed, draw]).choice(np.unique(faces.y), count, replace=False)
-    return faces.subset(np.isin(faces.y, people))
-
-
 def task(faces, draw, factors=()):
-    captions = {"isomap-faces": (2, 4, 0.55), "orl": (4, 10, 0.06), "yale": (4, 12, 0.05), "pie": (0.15, 16, 0.05)}
-    given = zip((sigma, n_neighbors, resolution), captions[faces.name])
-    settings = [value.get(faces.name, printed) if isinstance(value, dict) else value for value, printed in given]
+    settings = huang_yin.picture_settings(faces.name, seed=seed, **chosen)
     known = {name: faces.factors[name] for name in factors}
-    return Task(
-        draw_maps, (faces.X, faces.y, known, *settings), dict(dataset=faces.name, data=faces.origin, split=draw)
-    )
+    tags = dict(dataset=faces.name, data=faces.origin, split=draw)
+    return Task(draw_maps, (faces.X, faces.y, known, settings), tags)
 
 
-crowds = [(orl, 10), (yale, 5), (pie, 3)]
+chosen = dict(sigma=sigma, n_neighbors=n_neighbors, resolution=resolution)
+lab.runs_with(**chosen)
+single = lab.use(load("isomap-faces", data=data))
+crowds = lab.use([huang_yin.shrunk(load(name, data=data)) for name in huang_yin.PEOPLE])
+orl, yale, pie = crowds
+draws = range(lab.repeats(n_splits, profile, paper=10, quick=2))
 tasks = [task(single, 0, ["pan", "tilt", "light"])]
-tasks += [task(draw_people(faces, n, i), i) for faces, n in crowds for i in range(lab.n_splits(paper=10, quick=2))]
+tasks += [task(huang_yin.draw_people(faces, seed, draw), draw) for faces in crowds for draw in draws]
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*connected components|.*other warnings")  # a graph in pieces shows in its map
     maps = run(tasks)
@@ -157,8 +137,11 @@ def figure(faces, colours):
         ax.remove()
     panels = list(zip(axes.flat, "abcdefghij", shown.itertuples()))
     for ax, letter, row in panels:
-        note = ": degenerate" if row.degenerate else ": by our rule" if row.fallback else ""
-        title = f"({letter}) {row.method}{row.setting and ', '}{row.setting}{note}"
+        title = f"({letter}) {row.method}, {row.setting}" if row.setting else f"({letter}) {row.method}"
+        if row.degenerate:
+            title += ": degenerate"
+        elif row.fallback:
+            title += ": by our rule"
         ax.set_title(title, loc="left", color=RED if row.degenerate else "black")
         ax.spines[:].set(visible=True, color="#BBBBBB")
         if isinstance(row.Y, list):
@@ -189,13 +172,12 @@ kept = final[final.dataset == single.name].set_index("method")[["setting", "pan"
 kept["best two"] = np.sort(kept[["pan", "tilt", "light"]], axis=1)[:, 1:].mean(axis=1)
 lab.table(kept, "How much of each factor the map keeps (R²), and the mean of its best two.", single)
 favoured = kept["best two"][["LLE", "ISOMAP", "gViSOM"]]
-ahead = np.sum(favoured > kept["best two"]["PCA"])
+ahead = favoured > kept["best two"]["PCA"]
 lab.claim(
     "For one person, LLE, Isomap and gViSOM show pose and light better than PCA (we score each map's best two).",
-    ahead == 3 if ahead in (0, 3) else "Holds in part",
-    f"PCA scores {kept['best two']['PCA']:.2f}; {', '.join(f'{m} {v:.2f}' for m, v in favoured.items())}. "
-    f"For light alone, PCA keeps {kept.light['PCA']:.2f}; "
-    f"{', '.join(f'{m} {v:.2f}' for m, v in kept.light[favoured.index].items())}.",
+    in_part(ahead, ahead.any()),
+    f"PCA scores {kept['best two']['PCA']:.2f}; {listed(favoured, '.2f')}. "
+    f"For light alone, PCA keeps {kept.light['PCA']:.2f}; {listed(kept.light[favoured.index], '.2f')}.",
     single,
 )
 
@@ -205,12 +187,11 @@ lab.claim(
 # Now each colour is a person, and a good map gives each colour a region of its own.
 
 # %%
-for number, (faces, count) in enumerate(crowds, start=2):
-    some = draw_people(faces, count, 0)
-    fig = figure(some, np.array(CYCLE)[np.unique(some.y, return_inverse=True)[1]])
-    lab.figure(
-        fig, f"Figure {number}. {count} people from {faces.title}, one colour each.", faces, save=f"figure{number}"
-    )
+for number, faces in enumerate(crowds, start=2):
+    some = huang_yin.draw_people(faces, seed, 0)
+    people, person = np.unique(some.y, return_inverse=True)
+    caption = f"Figure {number}. {len(people)} people from {faces.title}, one colour each."
+    lab.figure(figure(some, np.array(CYCLE)[person]), caption, faces, save=f"figure{number}")
 
 # %% [markdown]
 # Why do some of the captions' settings fail here? A Gaussian kernel much narrower than the distances between images
@@ -218,20 +199,20 @@ for number, (faces, count) in enumerate(crowds, start=2):
 # data. Perhaps the authors scaled these images differently; the paper does not say.
 
 # %%
-spans = {faces.title: np.median(pdist(draw_people(faces, count, 0).X)) for faces, count in crowds}
-lab.table(pd.DataFrame(spans, ["median distance"]), "The scale that σ and λ have to meet.", [orl, yale, pie], digits=1)
+spans = {faces.title: np.median(pdist(huang_yin.draw_people(faces, seed, 0).X)) for faces in crowds}
+lab.table(pd.DataFrame(spans, ["median distance"]), "The scale that σ and λ have to meet.", crowds, digits=1)
 
 # %%
-titles = {faces.name: faces.title for faces, _ in crowds}
+titles = {faces.name: faces.title for faces in crowds}
 several = final[final.dataset != single.name].replace({"dataset": titles})
 purity = several.groupby(["dataset", "method"], sort=False)["same person"].agg(["mean", "std"])
-cells = purity.apply(lambda cell: f"{cell['mean']:.1f} ± {cell['std']:.1f}", axis=1).unstack(sort=False)
+cells = purity.apply(lambda cell: with_spread(cell["mean"], cell["std"], digits=1), axis=1).unstack(sort=False)
 caption = "Neighbours on the map that show the same person (%): mean ± SD over the draws, with fallbacks where needed."
-lab.table(cells.rename_axis(None), caption, [orl, yale, pie], values=purity)
+lab.table(cells.rename_axis(None), caption, crowds, values=purity)
 lab.save(final[["dataset", "split", "method", "pan", "tilt", "light", "same person", "data"]], "maps")
 
-means = purity["mean"].unstack(sort=False)
-lead = means.drop(columns=["PCA", "SOM"]).sub(means.PCA, axis=0).loc[[orl.title, yale.title]]
+means = by_method(several, "dataset", "same person")
+lead = gain_over(means, "PCA").drop(columns="SOM").loc[[orl.title, yale.title]]
 lab.claim(
     "On ORL and Yale the nonlinear maps, SOM aside, separate people no better than PCA (we allow 5 points).",
     lead.max(axis=None) <= 5,

@@ -21,28 +21,32 @@ import warnings
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA, KernelPCA
 from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import KNeighborsClassifier
 
-from subspace_lab import LLE, LPP, CurvilinearCA, FisherNN, Isomap, LinearSVM, NearestNeighbor, SoftKNN
-from subspace_lab.experiments import p_against_best, run, trials
+from subspace_lab import LPP, NearestNeighbor, SoftKNN
+from subspace_lab.experiments import evaluate
 from subspace_lab.notebook import (
     Count,
     DataMode,
     FaceSets,
     Folder,
-    Lab,
+    LabBook,
     Mapped,
     Positive,
     Profile,
     Seed,
     Several,
     Splits,
+    Width,
+    pick,
 )
-from subspace_lab.notebook.faces import Settings, load_faces, protocols
-from subspace_lab.report import COLOURS, NAMES, agreement_plot, misses, paper_layout
+from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
+from subspace_lab.papers.agreement import comparable
+from subspace_lab.papers.huang_yin import TABLE1
+from subspace_lab.report import COLOURS, NAMES, by_method, gain_over
 from subspace_lab.report.plots import panels, plain
+from subspace_lab.report.tables import listed, titled
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits and CCA's order of updates.
@@ -53,7 +57,7 @@ ar_path: Folder = ""  # Your licensed copy of AR.
 n_splits: Splits = None  # Random splits per cell; none leaves it to the profile.
 train_sizes: Several[Count] = [3, 4, 5, 6]  # Training images per person, on ORL and your own faces.
 n_components: Mapped[Count] = {"orl": 50, "yale": 50, "ar": 140, "pie": 100}  # Dimensions kept.
-sigma: Mapped[Positive] = {"orl": 15, "yale": 30, "ar": 10, "pie": 20}  # Width of KPCA's Gaussian kernel.
+sigma: Mapped[Width] = {"orl": 15, "yale": 30, "ar": 10, "pie": 20}  # Width of KPCA's Gaussian kernel.
 n_neighbors: Mapped[Count] = {"orl": 24, "yale": 36, "ar": 36, "pie": 84}  # LLE's K.
 radius: Mapped[Positive] = {"orl": 17, "yale": 30, "ar": 20, "pie": 25}  # Isomap's ε.
 n_epochs: Mapped[Count] = {"orl": 30, "yale": 70, "ar": 10, "pie": 20}  # CCA's passes over the data.
@@ -61,11 +65,8 @@ transductive: bool = False  # Let the unsupervised reductions see the test image
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/3_3_1_vectors", globals())
-sets = load_faces(lab, datasets)
-warnings.filterwarnings(
-    "ignore", ".*neighbours together|.*other warnings"
-)  # LPP keeps fewer directions, as explained below
+lab = LabBook("huang_yin/3_3_1_vectors", profile, out_dir)
+warnings.filterwarnings("ignore", ".*neighbours together|.*other warnings")  # LPP keeps fewer directions; see below
 
 # %% [markdown]
 # ## The classifiers
@@ -96,7 +97,7 @@ assert SoftKNN().fit(known, [0, 1]).predict(query) == votes.argmin() == 0
 # matter.
 
 # %%
-classifiers = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "LDA": FisherNN(), "SVM": LinearSVM(C=100)}
+lab.show_source(huang_yin.vector_classifiers)
 
 # %% [markdown]
 # ## The experiment
@@ -104,43 +105,27 @@ classifiers = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "LDA": FisherNN()
 # These are the six reductions. The paper tuned one setting for each of four of them, per data set; its values are
 # the defaults in the parameters cell.
 
-
 # %%
-def reducers(s):
-    d = s.n_components
-    return {
-        "PCA": PCA(d, svd_solver="arpack"),
-        "KPCA": KernelPCA(d, kernel="rbf", gamma=1 / (2 * s.sigma**2), eigen_solver="arpack"),
-        "LPP": LPP(d, weight="cosine", supervised=True),
-        "LLE": LLE(d, s.n_neighbors),
-        "ISOMAP": Isomap(d, radius=s.radius),
-        "CCA": CurvilinearCA(d, s.n_epochs, random_state=seed),
-    }
-
-
-given = dict(n_components=n_components, sigma=sigma, n_neighbors=n_neighbors, radius=radius, n_epochs=n_epochs)
-tuned = {"KPCA": ["sigma"], "LLE": ["n_neighbors"], "ISOMAP": ["radius"], "CCA": ["n_epochs"]}
+lab.show_source(huang_yin.vector_methods)
 
 # %% [markdown]
-# One task fits one reduction on one split and scores all four classifiers on it. `run` spreads the tasks over the
-# processor's cores and caches each result, so the first run takes a few minutes and the next a few seconds. A cell
-# whose settings you change is marked, and is no longer held against the paper.
+# A *case* is a data set with its splits and settings. Each reduction is fitted once per split, and scored with all
+# four classifiers. The work is spread over the processor's cores and cached, so the first run takes a few minutes and
+# the next a few seconds. A cell whose settings you change is marked, and is no longer held against the paper.
+
 
 # %%
-tasks, cases = [], []
-for faces in sets:
-    repeats = lab.n_splits(paper=10, quick=1 if faces.name == "pie" else 3)
-    for size, splits in protocols(faces, train_sizes, repeats, seed).items():
-        s = Settings(faces, len(splits[0].train), **given)
-        tags = dict(dataset=faces.name, train_per_subject=size, data=faces.origin)
-        cases.append((faces, splits, s, tags))
-        for method, reducer in reducers(s).items():
-            same = s.as_published("n_components", *tuned.get(method, [])) and not transductive
-            tasks += trials(
-                faces.X, faces.y, splits, {method: reducer}, classifiers,
-                transductive=transductive, as_published=same, **tags,
-            )  # fmt: skip
-scores = run(tasks)
+def methods(settings):
+    reducers = huang_yin.vector_methods(settings)
+    # To add a method, give it a line like the next. Any scikit-learn transformer will do.
+    # reducers["LPP, no labels"] = LPP(settings.n_components, n_neighbors=2)
+    return reducers
+
+
+sets = lab.use(huang_yin.load_faces(datasets, data, ar_path))
+chosen = dict(n_components=n_components, sigma=sigma, n_neighbors=n_neighbors, radius=radius, n_epochs=n_epochs)
+cases = huang_yin.vector_cases(sets, train_sizes, seed, profile, n_splits, **chosen)
+scores = TABLE1.run(cases, methods, huang_yin.vector_classifiers(), transductive)
 
 # %% [markdown]
 # ## Table 1
@@ -149,11 +134,10 @@ scores = run(tasks)
 # it. The test is the paper's too, as far as its numbers reveal it: one-sided and unpaired.
 
 # %%
-row = ["dataset", "classifier", "train_per_subject"]
-table1 = lab.score_table("table1", scores)
-tests = p_against_best(scores, within=row)
+table1 = lab.score_table(TABLE1, scores)
+tests = p_against_best(scores, within=TABLE1.row)
 caption = "Table 1. Correct classification (%): mean ± standard deviation over the splits (p-value)."
-lab.table(paper_layout("huang_yin/table1", table1, tests), caption, values=tests)
+lab.show_scores(TABLE1, table1, caption, tests)
 
 # %% [markdown]
 # Our spreads are standard deviations. The paper's carry that name, but behave like mean absolute deviations, which
@@ -166,17 +150,15 @@ lab.table(paper_layout("huang_yin/table1", table1, tests), caption, values=tests
 # which two such means differ by chance (never more than 3 points). It is **close** within 3 points.
 
 # %%
-lab.compare("table1", table1)
+lab.compare(TABLE1, table1)
 
 # %%
 fig, ax = plt.subplots(figsize=(5.6, 5.4))
 agreement_plot(ax, table1)
-lab.figure(fig, "Every comparable cell of Table 1. Perfect agreement is the diagonal.", save="table1_agreement")
+lab.figure(fig, "Every comparable cell of Table 1. Perfect agreement is the diagonal.", sets, save="table1_agreement")
 
 # %%
-missed = misses("huang_yin/table1", table1)
-if len(missed):
-    lab.table(missed, "The cells that miss by more than 3 points.")
+lab.show_misses(TABLE1, table1)
 
 # %% [markdown]
 # ### Why do cells miss?
@@ -187,28 +169,34 @@ if len(missed):
 # the easy way with LLE and Isomap. The third is our soft vote; on small numbers $\log(1 + x) \approx x$, so if their
 # features were scaled down, it became the city-block distance.
 
+
 # %%
-orl_cases = [case for case in cases if case[0].name == "orl"]
-tasks = []
-for faces, _, s, tags in orl_cases[:1] + orl_cases[1:][-1:]:
-    [more] = protocols(faces, [tags["train_per_subject"]], lab.pick(40, 4), seed).values()
-    three = {method: reducers(s)[method] for method in ("PCA", "LLE", "ISOMAP")}
-    votes = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "city block": KNeighborsClassifier(1, p=1)}
-    tasks += trials(faces.X, faces.y, more, three, votes, variant="more splits", **tags)
-    tasks += trials(faces.X, faces.y, more, three, votes, transductive=True, variant="and all images", **tags)
-if tasks:
+def suspects(settings):
+    return {name: huang_yin.vector_methods(settings)[name] for name in ("PCA", "LLE", "ISOMAP")}
+
+
+with lab.optional():
     keys = ["train_per_subject", "classifier", "method"]
-    suspects = run(tasks).pivot_table("score", keys, "variant", sort=False)
-    block = suspects.xs("city block", level="classifier", drop_level=False).rename({"city block": "soft kNN"})
-    found = table1.query("dataset == 'orl'").set_index(keys)[["published", "ours"]].join(suspects, how="inner")
-    found["more splits, city block"] = block["more splits"]
-    found = found.sort_index(level=0, sort_remaining=False).rename_axis(["training images", "classifier", "method"])
-    lab.table(found, "ORL (%), with one suspect changed after another.", orl_cases[0][0])
-    gaps = found.drop(columns="published").sub(found.published, axis=0).mean()
+    found = comparable(table1, dataset="orl", method=["PCA", "LLE", "ISOMAP"], classifier=["NN", "soft kNN"])
+    [orl] = [faces for faces in sets if faces.name == "orl"]
+    sizes = [found.train_per_subject.min(), found.train_per_subject.max()]
+    more = huang_yin.cases(huang_yin.shrunk(orl), sizes, pick(profile, paper=40, quick=4), seed)
+    votes = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "city block": KNeighborsClassifier(1, p=1)}
+    on_training = evaluate(more, suspects, votes).groupby(keys).score.mean()
+    on_all = evaluate(more, suspects, votes, transductive=True).groupby(keys).score.mean()
+
+    found = found[found.train_per_subject.isin(sizes)].sort_values("train_per_subject", kind="stable")
+    found = found.set_index(keys)[["published", "ours"]]
+    found["more splits"] = on_training
+    found["and all images"] = on_all
+    found["more splits, city block"] = on_training.loc[:, ["city block"]].rename({"city block": "soft kNN"})
+    lab.table(titled(found), "ORL (%), with one suspect changed after another.", orl)
+    gaps = gain_over(found, "published").mean()
+    city_block = (found["more splits, city block"] - found["more splits"]).mean()
     lab.say(
         f"In these cells we lie on average {gaps['ours']:+.1f} points from the paper. More splits make that "
         f"{gaps['more splits']:+.1f}, and fitting on all images as well {gaps['and all images']:+.1f}. The city-block "
-        f"vote moves the soft k-NN cells by {(found['more splits, city block'] - found['more splits']).mean():+.1f}."
+        f"vote moves the soft k-NN cells by {city_block:+.1f}."
     )
 
 # %% [markdown]
@@ -224,22 +212,22 @@ if tasks:
 # Section 2.4 builds LPP's graph from neighbourhoods. Here is that reading, for several sizes of neighbourhood,
 # beside the same-person graph of our table. PIE is left out to save time.
 
+
 # %%
-tasks = []
-for faces, splits, s, tags in cases:
-    if faces.name != "pie":
-        sizes = [k for k in (2, 5, 10, 20) if k < len(splits[0].train)]
-        graphs = {f"{k} neighbours": LPP(s.n_components, k, weight="cosine") for k in sizes}
-        tasks += trials(faces.X, faces.y, splits, graphs | {"same person": reducers(s)["LPP"]}, **tags)
-if tasks:
-    graphs = run(tasks).astype({"train_per_subject": "Int64"})
-    graphs = graphs.groupby(["dataset", "train_per_subject", "method"], sort=False, dropna=False).score.mean()
+def graphs(settings):
+    d = settings.n_components
+    by_neighbours = {f"{k} neighbours": LPP(d, k, weight="cosine") for k in (2, 5, 10, 20)}
+    return by_neighbours | {"same person": huang_yin.vector_methods(settings)["LPP"]}
+
+
+with lab.optional():
+    small = [case for case in cases if case.dataset.name != "pie" and len(case.splits[0].train) > 20]
+    by_graph = by_method(evaluate(small, graphs), ["dataset", "train_per_subject"])
     printed = table1.query("method == 'LPP' and classifier == 'NN' and verdict != 'not comparable'")
-    graphs = (
-        graphs.unstack(sort=False).reset_index().merge(printed[["dataset", "train_per_subject", "published"]], "left")
+    by_graph = by_graph.reset_index().merge(printed[["dataset", "train_per_subject", "published"]], "left")
+    lab.table(
+        titled(by_graph.set_index(["dataset", "train_per_subject"])), "LPP with NN (%), by the graph it is given."
     )
-    graphs = graphs.replace({"dataset": NAMES}).set_index(["dataset", "train_per_subject"])
-    lab.table(graphs.rename_axis(["data set", "training images"]), "LPP with NN (%), by the graph it is given.")
 
 # %% [markdown]
 # Compare the last two columns with the rest. That the authors used labels is an inference from these numbers, not
@@ -252,14 +240,15 @@ if tasks:
 # the graph. How many are there at the paper's radii?
 
 # %%
-means = table1.dropna(subset="ours").pivot(index=row, columns="method", values="ours")
+gain = gain_over(by_method(table1, TABLE1.row, "ours"), "PCA")
 joined = {}
-for faces, _, s, _ in cases:
+for case in cases:
+    faces, epsilon = case.dataset, case.settings.radius
     distances = pairwise_distances(faces.X[:: len(faces.X) // 2000 + 1])
     joined[faces.title] = {
-        "radius ε": s.radius,
-        "pairs within ε (%)": 100 * np.mean(distances[np.triu_indices(len(distances), 1)] <= s.radius),
-        "largest gap from PCA (points)": (means.ISOMAP - means.PCA)[faces.name].abs().max(),
+        "radius ε": epsilon,
+        "pairs within ε (%)": 100 * np.mean(distances[np.triu_indices(len(distances), 1)] <= epsilon),
+        "largest gap from PCA (points)": gain.ISOMAP[faces.name].abs().max(),
     }
 lab.table(pd.DataFrame(joined).T, "How local Isomap's graph is, among at most 2000 images per set.")
 
@@ -272,38 +261,38 @@ lab.table(pd.DataFrame(joined).T, "How local Isomap's graph is, among at most 20
 # Subtracting PCA's score in each row leaves what the paper is about: the gain from being more elaborate.
 
 # %%
-gain = means.drop(columns="PCA").sub(means.PCA, axis=0)[list(reducers(s))[1:]]
 fig, axes = panels(len(sets), sharex=True, sharey=True)
 for ax, faces in zip(axes, sets):
     ax.axvline(0, color=COLOURS["PCA"], linewidth=1)
     for place, (method, values) in enumerate(gain.loc[faces.name].items()):
         ax.scatter(values, place + np.linspace(-0.2, 0.2, len(values)), 18, COLOURS[method], alpha=0.8, linewidths=0)
     ax.set(title=plain(faces.title), xlabel="gain over PCA (points)")
-axes[0].set_yticks(range(gain.shape[1]), gain.columns)
+axes[0].set_yticks(range(gain.shape[1]), map(plain, gain.columns))
 axes[0].invert_yaxis()
-lab.figure(fig, "One dot for each row of Table 1. Dots to the right of the line beat PCA.")
+lab.figure(fig, "One dot for each row of Table 1. Dots to the right of the line beat PCA.", sets)
 
 # %%
 wins = tests[tests.best].groupby("dataset", sort=False).method.value_counts()
 leaders = {name: wins[name].idxmax() for name in wins.index.unique("dataset")}
 if len(leaders) > 1:
     each = [
-        f"{m} on {NAMES.get(name, 'your data')} ({wins[name, m]} of {wins[name].sum()})" for name, m in leaders.items()
+        f"{method} on {NAMES.get(name, 'your data')} ({wins[name, method]} of {wins[name].sum()})"
+        for name, method in leaders.items()
     ]
     evidence = f"The most rows are won by {', '.join(each)}."
     lab.claim("No single method is best on every data set.", len(set(leaders.values())) > 1, evidence)
-small = tests[(tests.dataset != "pie") & ~tests.best & (tests.method != "LPP")].dropna(subset="p_value")
-if len(small):
+behind = tests[(tests.dataset != "pie") & ~tests.best & (tests.method != "LPP")].dropna(subset="p_value")
+if len(behind):
     lab.claim(
         "Apart from LPP and PIE, most differences from the best method are not significant.",
-        np.mean(small.p_value < 0.01) < 0.5,
-        f"{np.sum(small.p_value < 0.01)} of {len(small)} reach the paper's threshold of p < 0.01.",
+        np.mean(behind.p_value < 0.01) < 0.5,
+        f"{np.sum(behind.p_value < 0.01)} of {len(behind)} reach the paper's threshold of p < 0.01.",
     )
-best_mean = gain.mean().round(9)
+mean_gain = gain.mean().round(9)
 lab.claim(
     "PCA does about as well as the nonlinear methods (we ask that none gains over 1 point on average).",
-    best_mean.max() <= 1,
-    f"Averaged over all rows, the gains over PCA are {', '.join(f'{m} {g:+.2f}' for m, g in best_mean.items())}.",
+    mean_gain.max() <= 1,
+    f"Averaged over all rows, the gains over PCA are {listed(mean_gain)}.",
 )
 
 # %% [markdown]

@@ -24,24 +24,27 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from subspace_lab import SOM, BlockMap, BlockPCA, GrowingViSOM, LinearSVM, NearestNeighbor, SoftKNN, TwoDPCA, ViSOM
-from subspace_lab.experiments import Split, p_against_best, run, trials
+from subspace_lab import NearestNeighbor, SoftKNN
+from subspace_lab.experiments import evaluate
 from subspace_lab.methods.blocks import sample_blocks
 from subspace_lab.notebook import (
     Count,
     DataMode,
     FaceSets,
     Folder,
-    Lab,
+    LabBook,
     Mapped,
     Positive,
     Profile,
     Seed,
     Several,
     Splits,
+    pick,
 )
-from subspace_lab.notebook.faces import Settings, load_faces, protocols
-from subspace_lab.report import COLOURS, NAMES, agreement_plot, misses, paper_layout, show_image
+from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
+from subspace_lab.papers.agreement import comparable
+from subspace_lab.papers.huang_yin import TABLE2
+from subspace_lab.report import COLOURS, NAMES, by_method, show_image
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits and the order in which the maps see the blocks.
@@ -59,8 +62,7 @@ gvisom_resolution: Mapped[Positive] = {"orl": 0.48, "yale": 0.65, "ar": 0.56, "p
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/3_3_2_blocks", globals())
-sets = load_faces(lab, datasets, full_size=True)
+lab = LabBook("huang_yin/3_3_2_blocks", profile, out_dir)
 
 # %% [markdown]
 # ## Cutting a face into blocks
@@ -81,39 +83,34 @@ for (N_row, N_col), printed in {(112, 92): 1288, (243, 320): 9760, (165, 120): 2
     assert RD == down * across * 2 == printed
 
 # %% [markdown]
-# Those are the paper's numbers for ORL, Yale, AR and PIE. Here are the five reducers, with the settings that each
-# depends on.
+# Those are the paper's numbers for ORL, Yale, AR and PIE.
+#
+# ## The experiment
+#
+# Here are the five reducers and the three classifiers. There is no LDA classifier, because the features outnumber the
+# images.
+
+# %%
+lab.show_source(huang_yin.block_methods)
+lab.show_source(huang_yin.block_classifiers)
+
+# %% [markdown]
+# The splits are those of Table 1.
 
 
 # %%
-def reducers(s):
-    shape = (s.map_size, s.map_size)
-    return {
-        "2DPCA": TwoDPCA(s.n_rows),
-        "BPCA": BlockPCA(s.block_size, n_components=2),
-        "SOM": BlockMap(SOM(shape, random_state=seed), s.block_size),
-        "ViSOM": BlockMap(ViSOM(shape, s.visom_resolution, random_state=seed, interpolate=False), s.block_size),
-        "gViSOM": BlockMap(
-            GrowingViSOM(shape, s.gvisom_resolution, random_state=seed, interpolate=False), s.block_size
-        ),
-    }
+def methods(settings):
+    reducers = huang_yin.block_methods(settings)
+    # To add a method, give it a line like the next. Ours for images get images, and any other transformer gets rows.
+    # reducers["PCA"] = PCA(50)
+    return reducers
 
 
-depends_on = {
-    "2DPCA": ["n_rows"],
-    "BPCA": ["block_size"],
-    "SOM": ["block_size", "map_size"],
-    "ViSOM": ["block_size", "map_size", "visom_resolution"],
-    "gViSOM": ["block_size", "map_size", "gvisom_resolution"],
-}
-given = {name: globals()[name] for names in depends_on.values() for name in names}
-
-cases = []
-for faces in sets:
-    repeats = lab.n_splits(paper=10, quick=1 if faces.name == "pie" else 2)
-    for size, splits in protocols(faces, train_sizes, repeats, seed).items():
-        tags = dict(dataset=faces.name, train_per_subject=size, data=faces.origin)
-        cases.append((faces, splits, Settings(faces, len(splits[0].train), **given), tags))
+sets = lab.use(huang_yin.load_faces(datasets, data, ar_path, images_only=True))
+sizes = dict(block_size=block_size, n_rows=n_rows, map_size=map_size)
+resolutions = dict(visom_resolution=visom_resolution, gvisom_resolution=gvisom_resolution)
+cases = huang_yin.block_cases(sets, train_sizes, seed, profile, n_splits, **sizes, **resolutions)
+scores = TABLE2.run(cases, methods, huang_yin.block_classifiers)
 
 # %% [markdown]
 # ## Figure 5: what the reducers make of a face
@@ -122,14 +119,14 @@ for faces in sets:
 # the blocks that it learned from, in the plane of their first two principal components.
 
 # %%
-faces, splits, s, _ = cases[0]
-training, face = faces.images[splits[0].train], faces.images[splits[0].test[:1]]
-fitted = {name: reducer.fit(training) for name, reducer in reducers(s).items() if name != "2DPCA"}
+faces, split, settings = cases[0].dataset, cases[0].splits[0], cases[0].settings
+training, face = faces.images[split.train], faces.images[split.test[:1]]
+fitted = {name: reducer.fit(training) for name, reducer in huang_yin.block_methods(settings).items() if name != "2DPCA"}
 
-blocks = sample_blocks(training, s.block_size).reshape(-1, s.block_size**2)
+blocks = sample_blocks(training, settings.block_size).reshape(-1, settings.block_size**2)
 blocks = blocks[:: len(blocks) // 4000 + 1]
 plane = PCA(2, svd_solver="full").fit(blocks)
-grid_shape = sample_blocks(face, s.block_size).shape[1:3]
+grid_shape = sample_blocks(face, settings.block_size).shape[1:3]
 
 # %%
 fig, axes = plt.subplot_mosaic(
@@ -165,7 +162,8 @@ lab.figure(
 rows = {}
 for name in ("SOM", "ViSOM", "gViSOM"):
     trained = fitted[name].estimator_
-    gaps = np.concatenate([np.linalg.norm(np.diff(trained.weights_, axis=a), axis=2).ravel() for a in (0, 1)])
+    steps = [np.diff(trained.weights_, axis=axis) for axis in (0, 1)]
+    gaps = np.concatenate([np.linalg.norm(step, axis=2).ravel() for step in steps])
     rows[name] = {
         "nodes": trained.weights_[..., 0].size,
         "nodes that win a block": len(np.unique(trained.transform(blocks), axis=0)),
@@ -177,24 +175,12 @@ lab.table(pd.DataFrame.from_dict(rows, "index"), f"The maps of Figure 5, on {len
 
 # %% [markdown]
 # ## Table 2
-#
-# The splits are those of Table 1. There is no LDA classifier here, because the features outnumber the images.
 
 # %%
-tasks = []
-for faces, splits, s, tags in cases:
-    for method, reducer in reducers(s).items():
-        voter = s.n_rows if method == "2DPCA" else 2
-        classifiers = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(group_size=voter), "SVM": LinearSVM(C=100)}
-        same = s.as_published(*depends_on[method])
-        tasks += trials(faces.images, faces.y, splits, {method: reducer}, classifiers, as_published=same, **tags)
-scores = run(tasks)
-
-row = ["dataset", "classifier", "train_per_subject"]
-table2 = lab.score_table("table2", scores)
-tests = p_against_best(scores, within=row)
+table2 = lab.score_table(TABLE2, scores)
+tests = p_against_best(scores, within=TABLE2.row)
 caption = "Table 2. Correct classification (%): mean ± standard deviation over the splits (p-value against the best)."
-lab.table(paper_layout("huang_yin/table2", table2, tests), caption, values=tests)
+lab.show_scores(TABLE2, table2, caption, tests)
 
 # %% [markdown]
 # ## Against the published table
@@ -202,15 +188,13 @@ lab.table(paper_layout("huang_yin/table2", table2, tests), caption, values=tests
 # The rule for a match, and the test behind the p-values, are as in [Table 1](3_3_1_vectors.ipynb).
 
 # %%
-lab.compare("table2", table2)
+lab.compare(TABLE2, table2)
 fig, ax = plt.subplots(figsize=(5.6, 5.4))
 agreement_plot(ax, table2)
-lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diagonal.", save="table2_agreement")
+lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diagonal.", sets, save="table2_agreement")
 
 # %%
-missed = misses("huang_yin/table2", table2)
-if len(missed):
-    lab.table(missed, "The cells that miss by more than 3 points.")
+lab.show_misses(TABLE2, table2)
 
 # %% [markdown]
 # ## Looking into the misses
@@ -242,46 +226,59 @@ def transposed(images):
     return images.transpose(0, 2, 1)
 
 
+def our_readings(settings):
+    ours = huang_yin.block_methods(settings)
+    return {
+        "2DPCA, height (ours)": ours["2DPCA"],
+        "BPCA, per image (ours)": ours["BPCA"],
+        "ViSOM, nodes (ours)": ours["ViSOM"],
+    }
+
+
+def other_readings(settings):
+    ours = huang_yin.block_methods(settings)
+    return {
+        "2DPCA, width": make_pipeline(FunctionTransformer(transposed), ours["2DPCA"]),
+        "BPCA, one basis": ours["BPCA"].set_params(shared=True),
+        "ViSOM, between nodes": ours["ViSOM"].set_params(estimator__interpolate=True),
+    }
+
+
+def our_votes(reducer):
+    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(huang_yin.voter_size(reducer))}
+
+
+def all_votes(reducer):
+    return our_votes(reducer) | {"other vote": ConfidenceVote(huang_yin.voter_size(reducer))}
+
+
 # %% [markdown]
 # To keep this cheap it uses one training size on ORL, at most two random splits, and at most 300 test images of
 # each. So read it for the *changes* between a choice and its alternative, not for the level.
 
 # %%
-tasks = []
-for faces, splits, s, tags in {case[0].name: case for case in cases}.values():
-    few = splits if faces.name in ("yale", "ar") else splits[: lab.pick(2, 1)]
-    few = [Split(split.train, split.test[:: len(split.test) // 301 + 1]) for split in few]
-    chosen = reducers(s)
-    readings = {
-        "2DPCA, height (ours)": chosen["2DPCA"],
-        "2DPCA, width": make_pipeline(FunctionTransformer(transposed), TwoDPCA(s.n_rows)),
-        "BPCA, per image (ours)": chosen["BPCA"],
-        "BPCA, one basis": BlockPCA(s.block_size, shared=True),
-        "ViSOM, nodes (ours)": chosen["ViSOM"],
-        "ViSOM, between nodes": reducers(s)["ViSOM"].set_params(estimator__interpolate=True),
-    }
-    for name, reducer in readings.items():
-        voter = s.n_rows if name.startswith("2DPCA") else 2
-        votes = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(voter)}
-        if name.endswith("(ours)"):
-            votes["other vote"] = ConfidenceVote(voter)
-        tasks += trials(faces.images, faces.y, few, {name: reducer}, votes, **tags)
-variants = run(tasks).replace({"dataset": NAMES})
-variants = variants.pivot_table("score", "method", ["dataset", "classifier"], sort=False)
-variants = variants[[(name, vote) for name in variants.columns.unique(0) for vote in variants.columns.unique(1)]]
-lab.table(variants.rename_axis(None), "Accuracy (%) under each reading.", digits=1)
-moves = variants.groupby(lambda name: name.split(",")[0]).apply(lambda rows: rows.max() - rows.min())
+last_of_each = {case.dataset.name: case for case in cases}.values()
+cheap = [huang_yin.cheaper(case, n_splits=pick(profile, paper=2, quick=1), n_test=300) for case in last_of_each]
+tried = pd.concat([evaluate(cheap, our_readings, all_votes), evaluate(cheap, other_readings, our_votes)])
+tried["reducer"] = tried.method.str.partition(",")[0]
+variants = by_method(
+    tried.replace({"dataset": NAMES}).sort_values("reducer", kind="stable"), ["dataset", "classifier"]
+).T
+lab.table(variants.rename_axis(None), "Accuracy (%) under each reading.", sets, digits=1)
+
+reducer_of = tried.groupby("method").reducer.first()[variants.index]
+moves = variants.groupby(reducer_of).max() - variants.groupby(reducer_of).min()
 lab.say(f"One change of reading in the reducer moves a cell by up to {moves.max(axis=None):.1f} points.")
 
 # %% [markdown]
 # Yale's splits are fixed and were all used, so there the readings can be held against the paper itself.
 
 # %%
-judged = table2.query("dataset == 'yale' and verdict in ['match', 'close', 'differs']")
-if len(judged) == 15:
-    printed = judged.pivot(index="method", columns="classifier", values="published")
-    gaps = variants["Yale"][["NN", "soft kNN"]].apply(lambda row: row - printed.loc[row.name.split(",")[0]], axis=1)
-    lab.table(gaps[["NN", "soft kNN"]].rename_axis(None), "Yale: each reading minus the published value (points).")
+with lab.optional():
+    judged = comparable(table2, dataset="yale", classifier=["NN", "soft kNN"])
+    printed = by_method(judged, "classifier", "published").T.reindex(reducer_of).set_axis(variants.index)
+    gaps = (variants["Yale"][printed.columns] - printed).dropna(how="all")
+    lab.table(gaps.rename_axis(None), "Yale: each reading minus the published value (points).", judged)
 
 # %% [markdown]
 # Where a miss is no larger than such a move, the paper's description is too short to pin the cell down. Which
@@ -290,7 +287,7 @@ if len(judged) == 15:
 # ## What the table shows
 
 # %%
-means = table2.dropna(subset="ours").pivot(index=row, columns="method", values="ours").round(9)
+means = by_method(table2, TABLE2.row, "ours").round(9)
 maps_lead = means[["SOM", "ViSOM", "gViSOM"]].max(axis=1) - means[["2DPCA", "BPCA"]].max(axis=1)
 lab.claim(
     "The maps beat the PCA variants in most cases.",
@@ -305,7 +302,7 @@ lab.claim(
     f"Their mean is above the SOM in {np.sum(metric_lead > 0)} of {len(means)} rows, and the median difference is "
     f"{metric_lead.median():+.2f} points.",
 )
-if "pie" in datasets:
+if "pie" in means.index:
     lead = means.loc["pie", "2DPCA"] - means.loc["pie"].drop(columns="2DPCA").max(axis=1)
     evidence = f"It leads the next method by {lead.min():.1f} to {lead.max():.1f} points, depending on the classifier."
     lab.claim("On PIE, 2DPCA is best.", lead.min() > 0, evidence)

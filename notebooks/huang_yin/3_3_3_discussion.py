@@ -14,11 +14,13 @@ import pandas as pd
 from matplotlib.ticker import NullLocator
 
 from subspace_lab import NearestNeighbor, SoftKNN
-from subspace_lab.experiments import run, trials
-from subspace_lab.notebook import Count, DataMode, Folder, Lab, Profile, Seed, Splits
-from subspace_lab.notebook.faces import PAPER, Settings, block_methods, load_faces, protocols, vector_methods
+from subspace_lab.data import load
+from subspace_lab.experiments import evaluate
+from subspace_lab.notebook import Count, DataMode, Folder, LabBook, Profile, Seed, Splits, check, in_part
+from subspace_lab.papers import huang_yin
+from subspace_lab.papers.huang_yin import TABLE1
 from subspace_lab.places import BENCHMARKS
-from subspace_lab.report import COLOURS, NAMES, plot_mean
+from subspace_lab.report import COLOURS, NAMES, by_method, plot_mean
 from subspace_lab.report.plots import GREY, legend_above, panels
 
 # %% tags=["parameters"]
@@ -31,7 +33,7 @@ results_dir: Folder = ""  # Where Tables 1 and 2 are read; by default the refere
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/3_3_3_discussion", globals())
+lab = LabBook("huang_yin/3_3_3_discussion", profile, out_dir, results_dir)
 
 # %% [markdown]
 # ## Vectors against blocks
@@ -40,19 +42,15 @@ lab = Lab("huang_yin/3_3_3_discussion", globals())
 # against the mean of the six vector methods. (Comparing the two winners would reward luck.)
 
 # %%
-if lab.ran("huang_yin/table1", "huang_yin/table2"):
-    row = ["dataset", "classifier", "train_per_subject"]
-    vectors, blocks = (
-        lab.result(f"huang_yin/table{n}").groupby(row, dropna=False, sort=False).ours.mean() for n in (1, 2)
-    )
+with lab.optional():
+    vectors = by_method(lab.result("huang_yin/table1"), TABLE1.row, "ours").mean(axis=1)
+    blocks = by_method(lab.result("huang_yin/table2"), TABLE1.row, "ours").mean(axis=1)
     lead = (blocks - vectors).dropna().groupby(["dataset", "classifier"]).mean().unstack()
     shown = lead.rename(NAMES).rename_axis(None).reindex(columns=["NN", "soft kNN", "SVM"])
     lab.table(shown, "Blocks minus vectors (points), averaged over ORL's training sizes.")
-    ahead = np.sum(lead.to_numpy() > 0)
-    word = True if ahead == lead.size else "Holds in part" if ahead >= lead.size / 2 else False
-    lab.claim(
-        "Block methods do a little better than vector methods.", word, f"They lead in {ahead} of {lead.size} cells."
-    )
+    ahead = lead.to_numpy() > 0
+    evidence = f"They lead in {ahead.sum()} of {ahead.size} cells."
+    lab.claim("Block methods do a little better than vector methods.", in_part(ahead, ahead.mean() >= 0.5), evidence)
 
 # %% [markdown]
 # ## What the extra dimensions buy
@@ -61,32 +59,36 @@ if lab.ran("huang_yin/table1", "huang_yin/table2"):
 # put both families on one axis. `sweep` changes one setting of one method and leaves the rest as in the paper.
 
 # %%
-[small], [full] = (load_faces(lab, ["orl"], full_size) for full_size in (False, True))
-[splits] = protocols(small, [train_size], lab.n_splits(paper=5, quick=1), seed).values()
-n = len(splits[0].train)
+check(Count, train_size=train_size)
+lab.runs_with(train_size=train_size)
+orl, repeats = lab.use(load("orl", data=data)), lab.repeats(n_splits, profile, paper=5, quick=1)
+[on_vectors] = huang_yin.cases(huang_yin.shrunk(orl), [train_size], repeats, seed)
+[on_blocks] = huang_yin.cases(orl, [train_size], repeats, seed)
+n_train = len(on_vectors.splits[0].train)
+
+
+def classifiers(reducer):
+    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(huang_yin.voter_size(reducer))}
 
 
 def sweep(method, setting, values):
-    tasks = []
-    for value in values:
-        s = Settings(small, n, **{setting: value})
-        on_vectors = method in vector_methods(s, seed)
-        reducer = (vector_methods if on_vectors else block_methods)(s, seed)[method]
-        voter = 1 if on_vectors else s.n_rows if method == "2DPCA" else 2
-        classifiers = {"NN": NearestNeighbor(), "soft kNN": SoftKNN(voter)}
-        X = small.X if on_vectors else full.images
-        tasks += trials(X, small.y, splits, {method: reducer}, classifiers, setting=setting, value=value)
-    return tasks
+    if method in huang_yin.vector_methods(on_vectors.settings):
+        case, family = on_vectors, huang_yin.vector_methods
+    else:
+        case, family = on_blocks, huang_yin.block_methods
+    varied = [case.varied(**{setting: value}).tagged(setting=setting, value=value) for value in values]
+    return evaluate(varied, lambda settings: {method: family(settings)[method]}, classifiers)
 
 
 # %%
-sizes, kept = [4, 5, 9, 13, 21], [d for d in (5, 10, 20, 50, 100, 190) if d < n]
-scores = run(
-    sweep("PCA", "n_components", kept)
-    + sweep("2DPCA", "n_rows", [1, 2, 5, 15])
-    + sweep("BPCA", "block_size", sizes)
-    + sweep("gViSOM", "block_size", sizes)
-)
+sizes, kept = [4, 5, 9, 13, 21], [d for d in (5, 10, 20, 50, 100, 190) if d < n_train]
+sweeps = [
+    sweep("PCA", "n_components", kept),
+    sweep("2DPCA", "n_rows", [1, 2, 5, 15]),
+    sweep("BPCA", "block_size", sizes),
+    sweep("gViSOM", "block_size", sizes),
+]
+scores = pd.concat(sweeps)
 fig, axes = panels(2, width=4.2, height=3.4, sharey=True)
 for ax, (classifier, part) in zip(axes, scores.groupby("classifier")):
     for method, rows in part.groupby("method", sort=False):
@@ -94,7 +96,7 @@ for ax, (classifier, part) in zip(axes, scores.groupby("classifier")):
     ax.set(title=classifier, xscale="log", xlabel="dimensions kept")
 axes[0].set_ylabel("accuracy (%)")
 legend_above(fig)
-lab.figure(fig, "Accuracy against retained dimensions on ORL: mean and standard deviation over the splits.", small)
+lab.figure(fig, "Accuracy against retained dimensions on ORL: mean and standard deviation over the splits.", orl)
 
 # %%
 means = scores.groupby(["classifier", "method", "dimensions"]).score.mean().round(9)
@@ -113,7 +115,7 @@ for classifier in ("NN", "soft kNN"):
 # %%
 knobs = {
     "sigma": ("KPCA", "kernel width σ", [2, 4, 8, 15, 60]),
-    "n_neighbors": ("LLE", "neighbours K", [k for k in (3, 6, 12, 24, 48, 96) if k < n]),
+    "n_neighbors": ("LLE", "neighbours K", [k for k in (3, 6, 12, 24, 48, 96) if k < n_train]),
     "radius": ("ISOMAP", "radius ε", [8, 10, 12, 14, 17, 20]),
     "n_epochs": ("CCA", "epochs", [1, 3, 10, 30, 100]),
     "block_size": ("gViSOM", "block size (pixels)", sizes),
@@ -121,7 +123,7 @@ knobs = {
     "visom_resolution": ("ViSOM", "resolution λ", [0.1, 0.2, 0.35, 0.7, 1.4]),
 }
 with warnings.catch_warnings(action="ignore"):  # the smallest K and ε break the graph, and that is the point
-    moved = run(task for setting, (method, _, values) in knobs.items() for task in sweep(method, setting, values))
+    moved = pd.concat([sweep(method, setting, values) for setting, (method, _, values) in knobs.items()])
 baseline = scores.query("method == 'PCA' and classifier == 'NN'").groupby("value").score.mean().loc[:50].iloc[-1]
 
 # %%
@@ -131,7 +133,7 @@ for ax, (setting, (method, label, values)) in zip(axes.flat, knobs.items()):
         rows = moved[(moved.setting == setting) & (moved.classifier == classifier)]
         plot_mean(ax, rows, "value", label=classifier, color=COLOURS[method], linestyle=line)
     ax.axhline(baseline, color="black", linewidth=0.8, label="PCA with NN")
-    ax.axvline(PAPER["orl"][setting], color=GREY, linestyle="--", linewidth=1, label="the paper's setting")
+    ax.axvline(huang_yin.PAPER["orl"][setting], color=GREY, linestyle="--", linewidth=1, label="the paper's setting")
     ax.set(title=method, xlabel=label, xscale="log")
     ax.set_xticks(values, map(str, values))
     ax.xaxis.set_minor_locator(NullLocator())
@@ -140,17 +142,17 @@ for ax in axes[:, 0]:
 axes[1, 3].legend(*axes[0, 3].get_legend_handles_labels(), loc="center")
 axes[1, 3].axis("off")
 caption = "One setting at a time on ORL: mean and standard deviation over the splits. A collapse leaves the panel."
-lab.figure(fig, caption, small, save="sensitivity")
+lab.figure(fig, caption, orl, save="sensitivity")
 
 # %%
 by_value = moved[moved.classifier == "NN"].groupby(["method", "setting", "value"], sort=False).score.mean()
 ends = by_value.groupby(["method", "setting"], sort=False).agg(["min", "max"]) - baseline
-lab.table(ends.set_axis(["worst setting", "best setting"], axis=1), "Points above PCA, with NN.", small, digits=1)
+lab.table(ends.set_axis(["worst setting", "best setting"], axis=1), "Points above PCA, with NN.", orl, digits=1)
 lab.claim(
     "The nonlinear methods vary with their settings, some of them greatly.",
     np.ptp(ends, axis=1).max() > 5,
     f"Against PCA, the worst setting loses {-ends['min'].min():.1f} points and the best gains {ends['max'].max():.1f}.",
-    small,
+    orl,
 )
 
 # %% [markdown]
@@ -180,18 +182,16 @@ lab.table(cost, "The slope over the three largest sizes, and the time at the lar
 
 # %%
 exponent, seconds = cost.exponent, cost["seconds on all of PIE"]
-lab.claim(
+lab.finding(
     "LLE and Isomap grow faster than PCA, and cost more.",
     min(exponent.LLE, exponent.ISOMAP) > exponent.PCA and min(seconds.LLE, seconds.ISOMAP) > seconds.PCA,
     f"On all of PIE they take {seconds.LLE / seconds.PCA:.1f} and {seconds.ISOMAP / seconds.PCA:.1f} times as long.",
-    timings,
 )
-lab.claim(
+lab.finding(
     "The SOM costs little more than PCA, and ViSOM little more than the SOM (we allow factors of 3 and 5).",
     seconds.SOM < 3 * seconds.PCA and seconds.ViSOM < 5 * seconds.SOM,
     f"The SOM takes {seconds.SOM / seconds.PCA:.1f} times as long as PCA, "
     f"and ViSOM {seconds.ViSOM / seconds.SOM:.1f} times as long as the SOM.",
-    timings,
 )
 
 # %% [markdown]

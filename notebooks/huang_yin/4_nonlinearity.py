@@ -17,10 +17,23 @@ import pandas as pd
 from sklearn.datasets import make_s_curve, make_swiss_roll
 
 from subspace_lab import nonlinearity_rate
-from subspace_lab.experiments import run, trials
-from subspace_lab.notebook import Count, DataMode, FaceSets, Folder, Lab, Profile, Seed, Several, Splits
-from subspace_lab.notebook.faces import Settings, load_faces, protocols, vector_methods
-from subspace_lab.report import NAMES, plot_mean, published
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    FaceSets,
+    Folder,
+    LabBook,
+    Profile,
+    Seed,
+    Several,
+    Splits,
+    check,
+    in_part,
+    pick,
+    require,
+)
+from subspace_lab.papers import huang_yin
+from subspace_lab.report import NAMES, by_method, plot_mean
 from subspace_lab.report.plots import CYCLE, GREY, legend_above, panels, plain
 
 # %% tags=["parameters"]
@@ -35,8 +48,7 @@ dimensions: Several[Count] = [5, 10, 15, 20, 30, 40, 50, 80, 110, 140]  # The ho
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/4_nonlinearity", globals())
-sets = load_faces(lab, datasets)
+lab = LabBook("huang_yin/4_nonlinearity", profile, out_dir)
 warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # LPP runs out of directions; see Figure 7
 
 # %% [markdown]
@@ -57,17 +69,10 @@ assert np.isclose(1 - lam[:1].sum() / lam.sum(), 0.2) and np.isclose(nonlinearit
 # ## Figure 6
 
 # %%
-d = np.arange(1, max(200, *dimensions) + 1)
+sets = lab.use([huang_yin.shrunk(faces) for faces in huang_yin.load_faces(datasets, data, ar_path)])
+d = np.arange(1, 201)
 rates = pd.DataFrame({faces.name: nonlinearity_rate(faces.X, d) for faces in sets}, index=d)
-origins = {faces.name: faces.origin for faces in sets}
-
-printed = published("huang_yin/nlr").rename(columns={"nlr": "published"})
-printed["ours"] = [rates[name][k] if name in rates else np.nan for name, k in zip(printed.dataset, printed.dimensions)]
-printed["data"] = printed.dataset.map(origins).fillna("missing")
-near = (printed.ours - printed.published).abs() <= 0.01
-printed["verdict"] = np.select(
-    [printed.ours.isna(), printed.data != "real", near], ["not run", "not comparable", "match"], "differs"
-)
+printed = huang_yin.quoted_rates(sets)
 lab.save(printed, "nlr")
 
 # %%
@@ -95,32 +100,26 @@ lab.table(
 # fit serves every dimension. CCA's coordinates have no order, and it is fitted anew for each.
 
 # %%
-tested, tasks = [faces for faces in sets if faces.name != "pie"], []
+check(Count, train_size=train_size)
+check(Several[Count], dimensions=dimensions)
+lab.runs_with(datasets=datasets, train_size=train_size, dimensions=dimensions)
+repeats, cases = lab.repeats(n_splits, profile, paper=10, quick=2), []
+tested = [faces for faces in sets if faces.name != "pie"]
 for faces in tested:
-    [splits] = protocols(faces, [train_size], lab.n_splits(paper=10, quick=2), seed).values()
-    n, tags = len(splits[0].train), dict(dataset=faces.name, data=faces.origin)
-    fitting = [k for k in sorted(dimensions)[:: lab.pick(1, 3)] if k < min(n - 1, faces.X.shape[1])] or [1]
-    ordered = vector_methods(Settings(faces, n, n_components=fitting[-1]), seed)
-    del ordered["CCA"]
-    tasks += trials(faces.X, faces.y, splits, ordered, dimensions=fitting, **tags)
-    for k in fitting:
-        cca = vector_methods(Settings(faces, n, n_components=k), seed)["CCA"]
-        tasks += trials(faces.X, faces.y, splits, {"CCA": cca}, dimensions=[k], **tags)
-scores = run(tasks)
+    cases += huang_yin.cases(faces, [train_size], repeats, seed)
 
-# %%
-if tested:
+with lab.optional():
+    scores = huang_yin.scores_by_dimension(cases, sorted(dimensions)[:: pick(profile, paper=1, quick=3)])
     fig, axes = panels(len(tested), width=4.6, height=4.2)
     for ax, faces in zip(axes, tested):
         own = scores[scores.dataset == faces.name]
         for method, rows in own.groupby("method", sort=False):
             plot_mean(ax, rows, "dimensions", label=method, spread="sem" if method == "PCA" else "", markersize=3)
         ax.axvspan(0, max(1, np.sum(rates[faces.name] > 0.3)) + 0.5, color="#FBF1DC", zorder=0, label="rate above 0.3")
-        lowest = own[own.method != "LPP"].groupby(["method", "dimensions"]).score.mean().min()
+        curves = by_method(own, "dimensions")
+        lowest, highest = curves.drop(columns="LPP").min(axis=None), curves.max(axis=None)
         ax.set(title=plain(faces.title), xlabel="dimensions kept", ylabel="accuracy with NN (%)")
-        ax.set(
-            xlim=(0, None), ylim=(lowest - 4, min(own.groupby(["method", "dimensions"]).score.mean().max() + 6, 100))
-        )
+        ax.set(xlim=(0, None), ylim=(lowest - 4, min(highest + 6, 100)))
     legend_above(fig)
     caption = "Figure 7. Means over the splits, with PCA's standard error. LPP uses labels, and may start lower."
     lab.figure(fig, caption, tested, save="figure7")
@@ -133,11 +132,12 @@ if tested:
 # The paper draws three observations from this figure. We test the two that can fail.
 
 # %%
-if tested:
+with lab.optional():
+    require(tested, "faces other than PIE")
     means = scores.groupby(["dataset", "data", "dimensions", "method"], sort=False).score.mean().reset_index()
-    means["rate"] = [rates[name][k] for name, k in zip(means.dataset, means.dimensions)]
-    lab.save(means, "figure7")
-    curves = means.pivot(index=["dataset", "dimensions"], columns="method", values="score")
+    lab.save(means.merge(scores[["dataset", "dimensions", "rate"]].drop_duplicates()), "figure7")
+    curves = by_method(scores, ["dataset", "dimensions"])
+    require(scores.dimensions.nunique() > 1, "at least two dimensions")
     rise = curves.groupby("dataset").last() - curves.groupby("dataset").first()
     lab.claim(
         "All methods deteriorate in very few dimensions.",
@@ -146,16 +146,20 @@ if tested:
         f"{rise.min(axis=None):+.1f} to {rise.max(axis=None):+.1f} points.",
         tested,
     )
+
+# %%
+with lab.optional():
+    require(tested, "faces other than PIE")
     roomy = curves.query("dimensions >= 40").drop(columns="LPP")
-    if len(roomy):
-        behind = roomy.max(axis=1) - roomy.PCA
-        near = behind.round(9) <= 3
-        lab.claim(
-            "From 40 dimensions on, PCA is comparable to the other methods without labels (we allow 3 points).",
-            True if near.all() else "Holds in part" if near.mean() > 0.5 else False,
-            f"That is so in {near.sum()} of {len(near)} cases, and it trails by at most {behind.max():.2f} points.",
-            tested,
-        )
+    require(len(roomy), "40 dimensions or more")
+    behind = roomy.max(axis=1) - roomy.PCA
+    near = behind.round(9) <= 3
+    lab.claim(
+        "From 40 dimensions on, PCA is comparable to the other methods without labels (we allow 3 points).",
+        in_part(near, near.mean() > 0.5),
+        f"That is so in {near.sum()} of {len(near)} cases, and it trails by at most {behind.max():.2f} points.",
+        tested,
+    )
 
 # %% [markdown]
 # ## Does the rate measure nonlinearity?
@@ -164,6 +168,7 @@ if tested:
 # ones lie above 0.3 and the flat ones below.
 
 # %%
+check(Seed, seed=seed)
 random = np.random.RandomState(seed)
 flat = np.pad(random.uniform(-1, 1, (2000, 2)), ((0, 0), (0, 48)))
 ball = random.standard_normal((2000, 3))
@@ -182,11 +187,10 @@ test["threshold is right"] = (test.rate > 0.3) == test.curved
 lab.table(
     test.replace({True: "yes", False: "no"}).assign(rate=test.rate), "The rate in two dimensions.", "generated points"
 )
-lab.claim(
+lab.finding(
     "A rate above 0.3 marks highly nonlinear data.",
     test["threshold is right"].all(),
     f"The threshold sorts {test['threshold is right'].sum()} of these {len(test)} shapes correctly.",
-    "generated points",
 )
 
 # %% [markdown]

@@ -12,8 +12,10 @@ from scipy.spatial.distance import pdist
 
 from subspace_lab import SOM, Isomap
 from subspace_lab.data import make_heads
-from subspace_lab.notebook import DataMode, Folder, Lab, Profile, Seed
-from subspace_lab.report import NAMES, agreement_summary
+from subspace_lab.notebook import DataMode, Folder, LabBook, Profile, Seed, check, in_part, require
+from subspace_lab.papers import agreement_summary
+from subspace_lab.papers.huang_yin import TABLE1
+from subspace_lab.report import NAMES, by_method, gain_over
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the small experiment at the end.
@@ -23,13 +25,12 @@ results_dir: Folder = ""  # Where the other notebooks' tables are read; by defau
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("huang_yin/5_conclusions", globals())
+lab = LabBook("huang_yin/5_conclusions", profile, out_dir, results_dir)
 
 
 def cells(name):
     """A table of scores, with one column per method."""
-    table = lab.result(f"huang_yin/{name}").dropna(subset="ours")
-    return table.pivot(index=["dataset", "classifier", "train_per_subject"], columns="method", values="ours")
+    return by_method(lab.result(f"huang_yin/{name}"), TABLE1.row, "ours")
 
 
 # %% [markdown]
@@ -37,7 +38,7 @@ def cells(name):
 
 # %%
 for number in (1, 2):
-    if lab.ran(f"huang_yin/table{number}"):
+    with lab.optional():
         lab.say(f"**Table {number}.** {agreement_summary(lab.result(f'huang_yin/table{number}'))}")
 
 # %% [markdown]
@@ -47,15 +48,14 @@ for number in (1, 2):
 # [clean Swiss roll](1_introduction.ipynb) and on the [single person](3_2_maps.ipynb).
 
 # %%
-if lab.ran("huang_yin/swiss_roll", "huang_yin/maps"):
+with lab.optional():
     roll = lab.result("huang_yin/swiss_roll").query("trouble == 'noise' and level == 0").groupby("method").score.mean()
-    person = (
-        lab.result("huang_yin/maps").query("dataset == 'isomap-faces'").set_index("method")[["pan", "tilt", "light"]]
-    )
+    person = lab.result("huang_yin/maps").query("dataset == 'isomap-faces'").set_index("method")
+    person = person[["pan", "tilt", "light"]]
     kept = pd.DataFrame({"Swiss roll": roll, "single person": person.sum(axis=1).sub(person.min(axis=1)) / 2}).dropna()
-    kept = kept.loc[["PCA", "LLE", "ISOMAP", "gViSOM"]].T
+    kept = kept.reindex(["PCA", "LLE", "ISOMAP", "gViSOM"]).dropna().T
     lab.table(kept, "How much of two true coordinates a map keeps (R², as each notebook defines it).")
-    lead = kept.drop(columns="PCA").sub(kept.PCA, axis=0).to_numpy()
+    lead = gain_over(kept, "PCA").to_numpy()
     claim = "Nonlinear methods learn a smooth, densely sampled manifold better than PCA."
     lab.claim(claim, lead.min() > 0, f"They lead in {np.sum(lead > 0)} of {lead.size} comparisons.")
 
@@ -64,9 +64,8 @@ if lab.ran("huang_yin/swiss_roll", "huang_yin/maps"):
 # over the classifiers, on every data set.
 
 # %%
-if lab.ran("huang_yin/table1"):
-    table1 = cells("table1")
-    gain = table1.drop(columns="PCA").sub(table1.PCA, axis=0).groupby("dataset").mean()
+with lab.optional():
+    gain = gain_over(cells("table1"), "PCA").groupby("dataset").mean().sort_index(axis=1)
     lab.table(gain.rename(NAMES).rename_axis(None), "Mean gain over PCA in Table 1 (points). LPP uses labels.")
     always = gain.columns[(gain > 1).all()]
     claim = "On real faces, no nonlinear method consistently outperforms PCA."
@@ -77,16 +76,15 @@ if lab.ran("huang_yin/table1"):
 # where the [nonlinearity rate](4_nonlinearity.ipynb) is below 0.3: we allow the best of them 3 points.
 
 # %%
-if lab.ran("huang_yin/figure7"):
-    curves = lab.result("huang_yin/figure7").pivot(
-        index=["dataset", "dimensions", "rate"], columns="method", values="score"
-    )
-    best = (curves.drop(columns=["PCA", "LPP"]).max(axis=1) - curves.PCA).rename("gain").reset_index()
+with lab.optional():
+    curves = by_method(lab.result("huang_yin/figure7"), ["dataset", "dimensions", "rate"])
+    best = gain_over(curves, "PCA").drop(columns="LPP").max(axis=1).rename("gain").reset_index()
     low, high = best.gain[best.rate <= 0.3], best.gain[best.rate > 0.3]
-    if len(low):
-        evidence = f"There the best method without labels gains {low.mean():.1f} points on average."
-        evidence += f" Above 0.3 it gains {high.mean():.1f}." if len(high) else ""
-        lab.claim("Where nonlinearity is low, linear and nonlinear methods perform alike.", low.mean() <= 3, evidence)
+    require(len(low), "a dimension at which the rate is below 0.3")
+    evidence = f"There the best method without labels gains {low.mean():.1f} points on average."
+    if len(high):
+        evidence += f" Above 0.3 it gains {high.mean():.1f}."
+    lab.claim("Where nonlinearity is low, linear and nonlinear methods perform alike.", low.mean() <= 3, evidence)
 
 # %% [markdown]
 # ## Vectors against blocks
@@ -98,12 +96,12 @@ if lab.ran("huang_yin/figure7"):
 # %%
 def on_every_set(claim, lead):
     lead = lead.dropna().groupby("dataset").mean()
-    word = True if lead.min() > 0 else "Holds in part" if lead.max() > 0 else False
+    require(len(lead), "a data set that both tables have")
     each = ", ".join(f"{value:+.1f} on {NAMES.get(name, 'your data')}" for name, value in lead.items())
-    lab.claim(claim, word, f"The mean lead in points is {each}.")
+    lab.claim(claim, in_part(lead > 0, lead.max() > 0), f"The mean lead in points is {each}.")
 
 
-if lab.ran("huang_yin/table1", "huang_yin/table2"):
+with lab.optional():
     table1, table2 = cells("table1"), cells("table2")
     on_every_set("Block methods beat vector methods.", table2.mean(axis=1) - table1.mean(axis=1))
     on_every_set("ViSOM and gViSOM improve on the SOM.", table2[["ViSOM", "gViSOM"]].mean(axis=1) - table2.SOM)
@@ -123,9 +121,9 @@ if lab.ran("huang_yin/table1", "huang_yin/table2"):
 # mirroring a map changes none.) Then we let the SOM learn from a stream that it sees only once.
 
 # %%
+check(Seed, seed=seed)
 X = make_heads(1, 3000, (12, 12), seed=seed, pose=0.8, light=1.0).X
 shuffled = X[np.random.RandomState(seed).permutation(len(X))]
-made_up = "rendered stand-in heads"
 
 
 def movement(estimator, first, second):
@@ -133,15 +131,12 @@ def movement(estimator, first, second):
     return np.linalg.norm(A - B) / np.linalg.norm(A)
 
 
-moved = {
-    name: movement(m, X[:500], X[499::-1])
-    for name, m in {"Isomap": Isomap(2, 10), "SOM": SOM(random_state=seed)}.items()
-}
-lab.claim(
+estimators = {"Isomap": Isomap(2, 10), "SOM": SOM(random_state=seed)}
+moved = {name: movement(estimator, X[:500], X[:500][::-1]) for name, estimator in estimators.items()}
+lab.finding(
     "An eigenproblem has one answer; a map's answer depends on its history.",
     moved["Isomap"] < 1e-6 < moved["SOM"],
     "Reordering changes the distances by {Isomap:.1%} under Isomap and by {SOM:.1%} under the SOM.".format(**moved),
-    made_up,
 )
 
 # %%
@@ -152,11 +147,10 @@ errors = [
     np.linalg.norm(X - som.weights_[*som.transform(X).astype(int).T], axis=1).mean()
     for som in (online, SOM(random_state=seed).fit(X))
 ]
-lab.claim(
+lab.finding(
     "A map can learn online (we ask for an error within 10% of a map that sees all data many times).",
     errors[0] < 1.1 * errors[1],
     f"The mean distance to the winning node is {errors[0]:.2f} after one pass, against {errors[1]:.2f}.",
-    made_up,
 )
 
 # %% [markdown]

@@ -19,8 +19,8 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from subspace_lab import RDA, LapLDA, NearestNeighbor
-from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed
-from subspace_lab.notebook.qiao import sheets
+from subspace_lab.data.manifolds import sheets
+from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, check, pick
 from subspace_lab.report import COLOURS, plot_mean
 from subspace_lab.report.plots import BLACK, GREY, ORANGE, SKY
 
@@ -35,7 +35,11 @@ n_neighbors: Count = 3  # Neighbours per point in its graph.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/1_introduction", globals())
+lab = LabBook("qiao/1_introduction", profile, out_dir)
+check(Seed, seed=seed)
+check(Count, n_per_class=n_per_class, n_neighbors=n_neighbors)
+check(Positive, ridge=ridge, alpha=alpha)
+lab.runs_with(n_per_class=n_per_class, ridge=ridge, alpha=alpha, n_neighbors=n_neighbors)
 CLASSES = np.array([SKY, ORANGE])
 
 
@@ -82,7 +86,7 @@ lab.figure(fig, f"{2 * n_per_class} training samples with {n_features} features,
 # directions in which the training data barely vary. Here is the same contest for every number of features.
 
 # %%
-rows, n_draws = [], lab.pick(paper=20, quick=5)
+rows, n_draws = [], pick(profile, paper=20, quick=5)
 for m in sorted({max(2, round(share * n_features)) for share in (0.05, 0.15, 0.3, 0.55, 0.8, 1, 1.25, 2, 4, 10)}):
     for _ in range(n_draws):
         train, test = clouds(n_per_class, m, random), clouds(100, m, random)

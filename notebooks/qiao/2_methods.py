@@ -26,8 +26,8 @@ from scipy import linalg
 from sklearn.metrics import pairwise_distances
 
 from subspace_lab import GPDA, RDA, SDA, LapLDA
-from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed
-from subspace_lab.notebook.qiao import sheets
+from subspace_lab.data.manifolds import sheets
+from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, Width, check
 from subspace_lab.report import COLOURS
 from subspace_lab.report.plots import BLACK, GREY, ORANGE, SKY
 
@@ -38,7 +38,7 @@ data: DataMode = "auto"  # Has no effect here: all data is made up.
 alpha: Positive = 2.0  # α in the worked examples.
 beta: Positive = 0.5  # SDA's β.
 n_neighbors: Count = 3  # k of the graph.
-sigma: Positive = 1.5  # σ of the graph.
+sigma: Width = 1.5  # σ of the graph.
 n_labelled: Count = 4  # Labels per class for SDA and GPDA in the last picture.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
@@ -46,7 +46,13 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 # The toy case is three classes of ten points in five dimensions, centred as the paper assumes.
 
 # %%
-lab = Lab("qiao/2_methods", globals())
+lab = LabBook("qiao/2_methods", profile, out_dir)
+check(Seed, seed=seed)
+check(Count, n_neighbors=n_neighbors, n_labelled=n_labelled)
+check(Positive, alpha=alpha, beta=beta)
+check(Width, sigma=sigma)
+lab.runs_with(alpha=alpha, beta=beta, n_neighbors=n_neighbors, sigma=sigma, n_labelled=n_labelled)
+
 random = np.random.RandomState(seed)
 y = np.repeat([0, 1, 2], 10)
 X = 1.5 * random.standard_normal((3, 5))[y] + random.standard_normal((30, 5))

@@ -17,15 +17,16 @@
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from subspace_lab import PrunedPCA
-from subspace_lab.notebook import Count, DataMode, Lab, Profile, Seed, TableSets
-from subspace_lab.notebook.qiao import PAPER, load_sets, one_label, partitions, unit_rows
+from subspace_lab.data import load
+from subspace_lab.errors import UsageError
+from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, TableSets, check
+from subspace_lab.papers import qiao
 from subspace_lab.report import montage, show_image
-from subspace_lab.report.plots import BLUE, CYCLE, ORANGE, SKY, plain
+from subspace_lab.report.plots import BLUE, CYCLE, ORANGE, SKY, panel_grid, plain
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions.
@@ -37,8 +38,7 @@ person: Count = 1  # Whose faces Figure 1 shows, from 1 to 68.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/3_1_data", globals())
-sets = load_sets(lab, datasets)
+lab = LabBook("qiao/3_1_data", profile, out_dir)
 
 # %% [markdown]
 # ## Six tables
@@ -55,33 +55,18 @@ sets = load_sets(lab, datasets)
 # We count Table 1 from the first partition of the data as loaded.
 
 # %%
-first = {dataset.name: partitions(dataset, 1, seed)[0] for dataset in sets}
-counted = pd.DataFrame(
-    {
-        "dataset": dataset.name,
-        "train": len(split.train),
-        "test": len(split.test),
-        "samples": len(split.train) + len(split.test),
-        "features": dataset.X.shape[1],
-        "classes": len(np.unique(dataset.y)),
-        "available": len(dataset.X),
-        "data": dataset.origin,
-    }
-    for dataset, split in zip(sets, first.values())
-).set_index("dataset")
+sets = lab.use(qiao.load_sets(datasets, data))
+table1 = qiao.table1(sets, seed)
+lab.save(table1, "table1")
 
-# %%
-printed = pd.DataFrame(PAPER).T.reindex(counted.index).astype("Int64")
-comparable = counted.data == "real"
-unequal = counted[printed.columns].ne(printed).fillna(False).where(comparable, False, axis=0)
-verdicts = unequal.any(axis=1).map({True: "differs", False: "match"}).where(comparable, "not comparable")
-table1 = counted.join(printed.add_prefix("published_")).assign(verdict=verdicts).replace({"data": {"user": "real"}})
-lab.save(table1.reset_index(), "table1")
-
-text = counted[printed.columns].astype(str)
-text = text.mask(unequal, text + " (paper: " + printed.astype(str) + ")")
-text = text.assign(**{"rows to draw from": counted.available, "against the paper": verdicts})
-lab.table(text.set_axis([dataset.title for dataset in sets]), "Table 1. The sets and their partitions.", values=table1)
+text = table1[["train", "test", "samples", "features", "classes"]].astype(str)
+for size in text:
+    printed = table1[f"published_{size}"]
+    differs = (table1.verdict == "differs") & (table1[size] != printed)
+    text.loc[differs, size] += " (paper: " + printed[differs].astype(str) + ")"
+text["rows to draw from"], text["against the paper"] = table1.available, table1.verdict
+caption = "Table 1. The sets and their partitions."
+lab.table(text.set_axis([dataset.title for dataset in sets]), caption, sets, values=table1)
 
 # %% [markdown]
 # The sizes of the partitions are taken from the paper, so they only show that the files are large enough. The real
@@ -93,19 +78,16 @@ lab.table(text.set_axis([dataset.title for dataset in sets]), "Table 1. The sets
 # near or below 1.
 
 # %%
-n_columns = min(3, len(sets))
-n_rows = -(-len(sets) // n_columns)
-fig, axes = plt.subplots(n_rows, n_columns, figsize=(3.2 * n_columns, 2.9 * n_rows), squeeze=False)
-for ax, dataset in zip(axes.flat, sets):
-    some = dataset.subset(first[dataset.name].train)
+fig, axes = panel_grid(len(sets), width=3.2, height=2.9)
+for ax, dataset in zip(axes, sets):
+    some = dataset.subset(qiao.partitions(dataset, 1, seed)[0].train)
     points = PrunedPCA(min(2, some.X.shape[1])).fit_transform(some.X)
     colours = np.array(CYCLE)[np.unique(some.y, return_inverse=True)[1] % len(CYCLE)]
     ax.scatter(points[:, 0], points[:, -1], 7, colours, linewidths=0, alpha=0.8)
     ax.set(title=f"{plain(dataset.title)}\n{len(some.X) / some.X.shape[1]:.2f} training rows per feature")
     ax.set(xlabel="component 1", ylabel="component 2", xticks=[], yticks=[])
-for ax in axes.flat[len(sets) :]:
-    ax.remove()
-lab.figure(fig, "One training set of each, on its first two principal components. Colours are classes; some repeat.")
+caption = "One training set of each, on its first two principal components. Colours are classes; some repeat."
+lab.figure(fig, caption, sets)
 
 # %% [markdown]
 # ## Faces under a moving lamp
@@ -113,10 +95,11 @@ lab.figure(fig, "One training set of each, on its first two principal components
 # The second experiment uses the frontal pose of CMU PIE, cropped to 32 × 32 pixels.
 
 # %%
-pie = lab.load("pie-frontal")
+check(Count, person=person)
+pie = lab.use(load(qiao.FACES, data=data))
 people = np.unique(pie.y)
 if person > len(people):
-    raise ValueError(f"person={person} is not possible: there are {len(people)} people.")
+    raise UsageError(f"person={person} is not possible: there are {len(people)} people.")
 own = np.flatnonzero(pie.y == people[person - 1])
 
 fig, ax = plt.subplots(figsize=(8.5, 3.3))
@@ -137,7 +120,8 @@ def between_people(faces):
 
 lab.say(
     f"There are {len(pie.X)} images of {len(people)} people. Differences between people make up "
-    f"{between_people(pie):.0%} of the variance of the pixels, and {between_people(unit_rows(pie)):.0%} after scaling."
+    f"{between_people(pie):.0%} of the variance of the pixels, and "
+    f"{between_people(qiao.unit_rows(pie)):.0%} after scaling."
 )
 
 # %% [markdown]
@@ -148,12 +132,14 @@ lab.say(
 # compared partition by partition.
 
 # %%
-splits = {count: split for count, [split] in one_label(pie, [1, 4, 9, 19, 29], 1, seed).items()}
-roles = [1 * np.isin(own, s.train) + 2 * np.isin(own, s.unlabelled) + 3 * np.isin(own, s.test) for s in splits.values()]
+splits = {count: split for count, [split] in qiao.one_label(pie, qiao.UNLABELLED, 1, seed).items()}
+roles = np.zeros((len(splits), len(pie.y)))
+for role, split in zip(roles, splits.values()):
+    role[split.train], role[split.unlabelled], role[split.test] = 1, 2, 3
 shades = {"unused": "#F2F2F2", "labelled": BLUE, "unlabelled": SKY, "test": ORANGE}
 
 fig, ax = plt.subplots(figsize=(8.5, 2.1))
-ax.pcolormesh(roles, cmap=ListedColormap(list(shades.values())), vmin=0, vmax=3, edgecolors="white")
+ax.pcolormesh(roles[:, own], cmap=ListedColormap(list(shades.values())), vmin=0, vmax=3, edgecolors="white")
 ax.set_yticks(np.arange(len(splits)) + 0.5, list(splits))
 ax.set(xlabel=f"image of person {person}", ylabel="unlabelled images", frame_on=False)
 fig.legend(handles=[Patch(color=c, label=role) for role, c in shades.items()], loc="outside upper right", ncols=4)

@@ -18,16 +18,33 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy import linalg
+from sklearn.decomposition import PCA  # noqa: F401
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from subspace_lab import GPDA, RDACV, LapLDACV
-from subspace_lab.experiments import run, trials
-from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed, Several, Share, Splits, TableSets
-from subspace_lab.notebook.qiao import PCA_FIRST, listed, load_sets, partitions, possible
-from subspace_lab.report import COLOURS, agreement_plot, misses, paper_layout
-from subspace_lab.report.plots import BLACK, BLUE, plain
+from subspace_lab.experiments import evaluate
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    Positive,
+    Profile,
+    Seed,
+    Several,
+    Share,
+    Splits,
+    TableSets,
+    check,
+    pick,
+    require,
+)
+from subspace_lab.papers import agreement_plot, p_against_best, qiao
+from subspace_lab.papers.agreement import comparable
+from subspace_lab.papers.qiao import TABLE2
+from subspace_lab.report import COLOURS, by_method, gain_over
+from subspace_lab.report.plots import BLACK, BLUE, panel_grid, plain
+from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions.
@@ -45,10 +62,7 @@ energy: Share = 0.98  # Variance kept before LapLDA and GPDA, on 20 Newsgroups a
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/3_2_supervised", globals())
-sets = load_sets(lab, datasets)
-splits = {dataset.name: partitions(dataset, lab.n_splits(paper=30, quick=3), seed) for dataset in sets}
-titles = {dataset.name: dataset.title for dataset in sets}
+lab = LabBook("qiao/3_2_supervised", profile, out_dir)
 
 # %% [markdown]
 # ## Figure 2: can $S_t$ be inverted?
@@ -57,24 +71,23 @@ titles = {dataset.name: dataset.title for dataset in sets}
 # and on 20 Newsgroups and Satimage first keeps only the principal components that hold 98% of the variance.
 
 # %%
-n_columns = min(3, len(sets))
-n_rows = -(-len(sets) // n_columns)
-fig, axes = plt.subplots(n_rows, n_columns, figsize=(3.2 * n_columns, 2.5 * n_rows), squeeze=False)
-for ax, dataset in zip(axes.flat, sets):
-    X = dataset.X[splits[dataset.name][0].train]
+check(Share, energy=energy)
+sets = lab.use(qiao.load_sets(datasets, data))
+fig, axes = panel_grid(len(sets), width=3.2, height=2.5)
+for ax, dataset in zip(axes, sets):
+    X = dataset.X[qiao.partitions(dataset, 1, seed)[0].train]
     values = linalg.svdvals(X - X.mean(axis=0)) ** 2
     shares = values[values > 1e-10 * values[0]] / values.sum()
     kept = min(np.searchsorted(np.cumsum(shares), energy) + 1, len(shares))
-    ax.plot(np.arange(1, len(shares) + 1), 100 * shares, color=BLUE, marker="o", markersize=2.5 * (len(shares) < 50))
+    marker = "o" if len(shares) < 50 else ""
+    ax.plot(np.arange(1, len(shares) + 1), 100 * shares, color=BLUE, marker=marker, markersize=2.5)
     ax.axvspan(0, kept, color=BLUE, alpha=0.1, linewidth=0)
-    ax.text(0.98, 0.95, f"{energy:.0%} in {kept}\nrank {len(shares)} of {X.shape[1]}", ha="right", va="top",
-            transform=ax.transAxes)  # fmt: skip
+    note = f"{energy:.0%} in {kept}\nrank {len(shares)} of {X.shape[1]}"
+    ax.text(0.98, 0.95, note, ha="right", va="top", transform=ax.transAxes)
     ax.set(title=plain(dataset.title), xlabel="component", ylabel="variance (%)", yscale="log", ylim=(2e-4, 100))
     ax.yaxis.set_major_formatter("{x:g}")
-for ax in axes.flat[len(sets) :]:
-    ax.remove()
 caption = f"Figure 2. Eigenvalues of the total scatter of one training set. The shaded ones hold {energy:.0%} of it."
-lab.figure(fig, caption, save="figure2")
+lab.figure(fig, caption, sets, save="figure2")
 
 # %% [markdown]
 # The paper gives one reason for both sets, a concentrated spectrum. Look at the rank as well: with fewer training
@@ -107,64 +120,48 @@ for alpha in (0.01, 1, 100):
 # neighbour there, refits, and is scored once on the test rows. GPDA has nothing to pick: with every sample labelled
 # it [is plain LDA](2_methods.ipynb) for any $\alpha$, so **the paper's GPDA column is an LDA column**.
 
-
 # %%
-def methods(dataset, energy):
-    folds, [k] = possible(dataset, n_folds, [n_neighbors])
-    grid = possible(dataset, n_folds, neighbour_grid)[1]
-    kept = energy if dataset.name in PCA_FIRST else None
-    return {
-        "LapLDA": LapLDACV(alphas, [k], energy=kept, cv=folds),
-        "LapLDAcv": LapLDACV(alphas, grid, sigma_grid, energy=kept, cv=folds),
-        "GPDA": GPDA(energy=kept),
-        "RDA": RDACV(alphas, cv=folds),
-        "1-NN": None,
-    }
-
+lab.show_source(qiao.supervised_methods)
 
 # %% [markdown]
 # The first run takes a few minutes, and after that the results come from a cache. A cell whose settings you change
 # is no longer held against the paper.
 
+
 # %%
-search = n_folds == 5 and np.array_equal(alphas, RDACV().alphas)
-tasks = []
-for dataset in sets:
-    step = energy == 0.98 or dataset.name not in PCA_FIRST
-    unchanged = {
-        "LapLDA": search and step and n_neighbors == 5,
-        "LapLDAcv": search and step and (neighbour_grid, sigma_grid) == ([3, 5, 10], [0.5, 1, 2]),
-        "GPDA": step,
-        "RDA": search,
-    }
-    for method, reducer in methods(dataset, energy).items():
-        tags = dict(dataset=dataset.name, data=dataset.origin, as_published=unchanged.get(method, True))
-        tasks += trials(dataset.X, dataset.y, splits[dataset.name], {method: reducer}, **tags)
-scores = run(tasks)
+def methods(settings):
+    reducers = qiao.supervised_methods(settings)
+    # To add a method, give it a line like the next. Any scikit-learn transformer will do.
+    # reducers["PCA"] = PCA(10)
+    return reducers
+
+
+sets = lab.use(qiao.load_sets(datasets, data))
+search = dict(n_folds=n_folds, alphas=alphas, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
+cases = qiao.supervised_cases(sets, seed, profile, n_splits, n_neighbors=n_neighbors, energy=energy, **search)
+scores = TABLE2.run(cases, methods)
 
 # %% [markdown]
 # ## Table 2
 
 # %%
-table2 = lab.score_table("table2", scores)
-ran = table2.dropna(subset="ours")
-leaders = ran.assign(best=ran.ours.round(9) == ran.groupby("dataset").ours.transform("max").round(9), p_value=np.nan)
+table2 = lab.score_table(TABLE2, scores)
+leaders = p_against_best(scores, within=TABLE2.row).assign(p_value=np.nan)  # this paper prints no test
 caption = "Table 2. Accuracy (%): mean ± standard deviation over the partitions. 1-NN uses no reduction."
-lab.table(paper_layout("qiao/table2", table2, leaders), f"{caption} The best of each row is bold.", values=table2)
+lab.show_scores(TABLE2, table2, f"{caption} The best of each row is bold.", leaders)
 
 # %% [markdown]
 # A cell **matches** the paper within 1 point, or within the 95% range by which two such means differ by chance
 # (never more than 3 points). It is **close** within 3 points.
 
 # %%
-lab.compare("table2", table2[table2.method != "1-NN"])
+lab.compare(TABLE2, table2[table2.method != "1-NN"])
 
 # %%
 fig, ax = plt.subplots(figsize=(5, 4.8))
 agreement_plot(ax, table2)
-lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diagonal.", save="table2_agreement")
-if len(missed := misses("qiao/table2", table2)):
-    lab.table(missed, "The cells that miss by more than 3 points.")
+lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diagonal.", sets, save="table2_agreement")
+lab.show_misses(TABLE2, table2)
 
 # %% [markdown]
 # ### The uncertain row: 20 Newsgroups
@@ -173,25 +170,30 @@ if len(missed := misses("qiao/table2", table2)):
 # whether rare words are weighted up (tf-idf), and how much the PCA step throws away. We vary both on the first five
 # partitions (one in the quick profile), with the weights learned from the training rows.
 
-# %%
-tasks, dense = [], FunctionTransformer(lambda counts: counts.toarray())
-for dataset in [dataset for dataset in sets if dataset.name == "20newsgroups"]:
-    some = splits[dataset.name][: lab.pick(paper=5, quick=1)]
-    for step, kept in {"PCA step": energy, "no PCA step": None}.items():
-        counts = {name: methods(dataset, kept)[name] for name in ("LapLDA", "GPDA", "RDA")}
-        weighted = {name: make_pipeline(TfidfTransformer(), dense, reducer) for name, reducer in counts.items()}
-        tasks += trials(dataset.X, dataset.y, some, counts, reading=f"counts, {step}")
-        tasks += trials(dataset.X, dataset.y, some, weighted, reading=f"tf-idf, {step}")
 
 # %%
-if tasks:
-    readings = run(tasks).pivot_table("score", "reading", "method", sort=False)
-    row = table2[(table2.dataset == "20newsgroups") & (table2.data == "real")].set_index("method").published
-    if len(row):
-        readings["mean gap from the paper"] = (readings - row[readings.columns]).abs().mean(axis=1)
-        readings.loc["the paper"] = row
+def on_counts(settings):
+    return {name: qiao.supervised_methods(settings)[name] for name in ("LapLDA", "GPDA", "RDA")}
+
+
+def on_tf_idf(settings):
+    dense = FunctionTransformer(lambda counts: counts.toarray())
+    return {name: make_pipeline(TfidfTransformer(), dense, reducer) for name, reducer in on_counts(settings).items()}
+
+
+with lab.optional():
+    printed = comparable(table2, dataset="20newsgroups", method=["LapLDA", "GPDA", "RDA"])
+    require(len(printed) == 3, "the paper's settings")
+    [news] = [case.first(pick(profile, paper=5, quick=1)) for case in cases if case.dataset.name == "20newsgroups"]
+    tried = []
+    for step, case in {"PCA step": news, "no PCA step": news.varied(energy=None)}.items():
+        tried.append(evaluate([case], on_counts, reading=f"counts, {step}"))
+        tried.append(evaluate([case], on_tf_idf, reading=f"tf-idf, {step}"))
+    readings, paper = by_method(pd.concat(tried), "reading"), printed.set_index("method").published
+    readings["mean gap from the paper"] = (readings - paper).abs().mean(axis=1)
+    readings.loc["the paper"] = paper
     caption = "Accuracy (%) on 20 Newsgroups. The first row is Table 2's reading. RDA never has a PCA step."
-    lab.table(readings, caption, [dataset for dataset in sets if dataset.name == "20newsgroups"])
+    lab.table(readings, caption, news.dataset)
 
 # %% [markdown]
 # A row that lands nearer the paper shows that preparation can move the scores by that much. It does not
@@ -202,24 +204,23 @@ if tasks:
 # All methods get the same partitions, so we can subtract RDA's score partition by partition.
 
 # %%
-by_split = scores.pivot(index=["dataset", "split"], columns="method", values="score")
-gain = by_split[["LapLDA", "LapLDAcv", "GPDA", "1-NN"]].sub(by_split.RDA, axis=0)
+gain = gain_over(by_method(scores, ["dataset", "split"]), "RDA")
+titles = {dataset.name: dataset.title for dataset in sets}
 
-fig, axes = plt.subplots(n_rows, n_columns, figsize=(3.2 * n_columns, 2.1 * n_rows), sharey=True, squeeze=False)
-for ax, name in zip(axes.flat, titles):
+fig, axes = panel_grid(len(sets), width=3.2, height=2.1, sharey=True)
+for ax, name in zip(axes, titles):
     ax.axvline(0, color=COLOURS["RDA"], linewidth=1.2)
     for place, (method, values) in enumerate(gain.loc[name].items()):
         ax.scatter(values, place + np.linspace(-0.25, 0.25, len(values)), 9, COLOURS[method], alpha=0.7, linewidths=0)
         ax.plot([values.mean()] * 2, [place - 0.36, place + 0.36], color=BLACK)
     ax.set(title=plain(titles[name]), xlabel="gain over RDA (points)")
-for ax in axes.flat[len(sets) :]:
-    ax.remove()
-axes[0, 0].set_yticks(range(gain.shape[1]), gain.columns)
-axes[0, 0].invert_yaxis()
-lab.figure(fig, "One dot per partition, and a bar at the mean. Dots right of the line beat RDA. The scales differ.")
+axes[0].set_yticks(range(gain.shape[1]), map(plain, gain.columns))
+axes[0].invert_yaxis()
+caption = "One dot per partition, and a bar at the mean. Dots right of the line beat RDA. The scales differ."
+lab.figure(fig, caption, sets)
 
 # %%
-means = by_split.groupby("dataset").mean().loc[list(titles)].round(9)
+means = by_method(scores, "dataset").round(9)
 lab.claim(
     "LapLDA does not reach RDA on most of the sets.",
     np.mean(means.LapLDA < means.RDA) > 0.5,
@@ -253,7 +254,7 @@ if "20newsgroups" in means.index:
 # The paper's showpiece is RDA's lead on USPS. Its table has no column for the classifier alone, so here is ours.
 
 # %%
-best = means.drop(columns="1-NN").max(axis=1)
+best = means[["LapLDA", "LapLDAcv", "GPDA", "RDA"]].max(axis=1)
 lab.say(f"The best of the four projections minus no reduction at all, in points: {listed(best - means['1-NN'])}.")
 usps = table2[(table2.dataset == "usps") & (table2.data == "real")]
 if len(usps):
@@ -271,10 +272,10 @@ if len(usps):
 # A choice at either end of the grid may mean that the best $\alpha$ lies outside it.
 
 # %%
-chosen = scores[scores.method == "LapLDA"].assign(alpha=lambda rows: pd.Categorical(rows.best_alpha, sorted(alphas)))
+chosen = scores[scores.method == "LapLDA"].assign(alpha=lambda rows: pd.Categorical(rows.best_alpha, np.unique(alphas)))
 counts = pd.crosstab(chosen.dataset, chosen.alpha, dropna=False).loc[list(titles)]
 counts = counts.rename(index=titles, columns="α = {:g}".format).rename_axis(None)
-lab.table(counts, "How many partitions chose each α for LapLDA.")
+lab.table(counts, "How many partitions chose each α for LapLDA.", sets)
 
 # %% [markdown]
 # Little lies beyond the ends, though. At the small end LapLDA is already all but LDA. At the large end the graph has

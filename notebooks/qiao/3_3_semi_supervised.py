@@ -22,13 +22,29 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from subspace_lab import GPDA, SDA, CompactSDA
-from subspace_lab.experiments import run
+from subspace_lab import GPDA, CompactSDA
+from subspace_lab.data import load
+from subspace_lab.experiments.curves import at_best_dimension, error_curves
 from subspace_lab.methods.graphs import knn_graph
-from subspace_lab.notebook import Count, DataMode, Lab, NonNegative, Profile, Seed, Several, Splits, Whole
-from subspace_lab.notebook.qiao import at_best_dimension, error_tasks, load_sets, one_label, unit_rows
-from subspace_lab.report import COLOURS, misses, plot_mean, published
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    Several,
+    Splits,
+    Whole,
+    check,
+    require,
+)
+from subspace_lab.papers import published, qiao
+from subspace_lab.papers.agreement import JUDGED, comparable
+from subspace_lab.papers.qiao import TABLE3
+from subspace_lab.report import COLOURS, by_method, plot_mean
 from subspace_lab.report.plots import plain
+from subspace_lab.report.tables import with_spread
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions.
@@ -44,11 +60,8 @@ unit_length: bool = True  # Scale every image to unit length.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/3_3_semi_supervised", globals())
-prepared = unit_rows if unit_length else lambda dataset: dataset
-sets = [prepared(dataset) for dataset in load_sets(lab, datasets)]
-faces = sets[0]
-repeats = lab.n_splits(paper=30, quick=2)
+lab = LabBook("qiao/3_3_semi_supervised", profile, out_dir)
+check(Seed, seed=seed)
 
 # %% [markdown]
 # ## With one label per class, LDA has nothing to say
@@ -93,22 +106,23 @@ assert agrees(centred.T @ centred, St, GPDA(alpha=0.1)) and agrees(centred.T @ c
 # 1, 2, ... 67 directions. Then each cell keeps the number of directions with the least mean error.
 
 # %%
-methods = {
-    "SDA": SDA(alpha=alpha, beta=beta, n_neighbors=n_neighbors),
-    "compact SDA": CompactSDA(n_neighbors=n_neighbors),
-    "GPDA": GPDA(),
-}
-unchanged = {"SDA": (alpha, beta, n_neighbors) == (0.1, 0.01, 2), "compact SDA": n_neighbors == 2, "GPDA": True}
+lab.show_source(qiao.one_label_methods)
 
-tasks = []
-for dataset in sets:
-    splits = one_label(dataset, unlabelled, repeats, seed)
-    for method, reducer in methods.items():
-        same = unchanged[method] and unit_length and dataset.name == "pie-frontal"
-        tasks += error_tasks(dataset, splits, {method: reducer}, as_published=same)
-curves = run(tasks)
 
-cell = ["method", "unlabelled_per_subject"]
+# %%
+def methods(settings):
+    reducers = qiao.one_label_methods(settings)
+    # To add a method, give it a line like the next. It is fitted with the label -1 on the unlabelled images.
+    # reducers["GPDA, other reading"] = GPDA(pca_rows="labelled")
+    return reducers
+
+
+sets, repeats = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=30, quick=2)
+chosen = dict(alpha=alpha, beta=beta, n_neighbors=n_neighbors, unit_length=unit_length)
+cases = qiao.one_label_cases(sets, unlabelled, repeats, seed, **chosen)
+curves = TABLE3.run(cases, methods)
+
+faces, cell = sets[0], ["method", "unlabelled_per_subject"]
 best = at_best_dimension(curves, ["dataset", *cell]).assign(best_dimension_picked_on="test set")
 scores = best[best.dataset == faces.name]
 
@@ -118,34 +132,34 @@ scores = best[best.dataset == faces.name]
 # These are **errors**, so lower is better.
 
 # %%
-table3 = lab.score_table("table3", scores)
+table3 = lab.score_table(TABLE3, scores)
 cells = scores.groupby(["dataset", "data", *cell], sort=False)
 cells = cells.agg(error=("score", "mean"), sd=("score", "std"), dimensions=("dimensions", "first")).reset_index()
 lab.save(cells.assign(dimension_picked_on="test set"), "table3_dimensions")
 
-text = [f"{c.error:.1f}{f' ± {c.sd:.1f}' * (repeats > 1)} ({c.dimensions})" for c in cells.itertuples()]
+text = [f"{with_spread(row.error, row.sd, digits=1)} ({row.dimensions})" for row in cells.itertuples()]
 layout = cells.assign(text=text).set_index(cell).text.unstack(sort=False).rename(columns="{} unlabelled".format)
 caption = "Table 3. Error (%): mean ± standard deviation (best dimension, picked on the test set)."
-lab.table(layout, caption, faces, values=cells)
+lab.table(lab.with_changes(TABLE3, layout), caption, faces, values=cells)
 
 # %%
-lab.compare("table3", table3, column="unlabelled_per_subject")
-if len(missed := misses("qiao/table3", table3)):
-    lab.table(missed, "The cells that miss by more than 3 points.", faces)
+lab.compare(TABLE3, table3, column="unlabelled_per_subject", sources=faces)
+lab.show_misses(TABLE3, table3)
 
 # %%
-judged = table3[table3.verdict.isin(["match", "close", "differs"])]
+judged = table3[table3.verdict.isin(JUDGED)]
 fig, axes = plt.subplots(1, len(sets), figsize=(2 + 4.6 * len(sets), 3.7), squeeze=False)
 for ax, dataset in zip(axes[0], sets):
     for method, rows in best[best.dataset == dataset.name].groupby("method", sort=False):
         plot_mean(ax, rows, "unlabelled_per_subject", label=method)
     ax.set(title=plain(dataset.title), xlabel="unlabelled samples per class", ylabel="error (%)")
     ax.set_xticks(rows.unlabelled_per_subject.unique())
+caption = "Table 3 as a picture: mean ± standard deviation."
 if len(judged):
     rims = [COLOURS[method] for method in judged.method]
     axes[0, 0].scatter(judged.unlabelled_per_subject, judged.published, 50, "none", marker="D", edgecolors=rims)
+    caption += " Diamonds are the paper's values."
 axes[0, 0].legend()
-caption = "Table 3 as a picture: mean ± standard deviation." + " Diamonds are the paper's values." * bool(len(judged))
 lab.figure(fig, caption, sets, save="table3_curves")
 
 # %% [markdown]
@@ -174,18 +188,20 @@ lab.figure(fig, "Test error against dimension, ± one standard deviation. Dots m
 # That number suggests the components *of the labelled images*, which is what we tried first. They could also be those
 # of all training images. We run both readings on at most ten partitions.
 
+
 # %%
-some = one_label(faces, unlabelled, min(repeats, 10), seed)
-other = {"compact SDA": CompactSDA(n_neighbors=n_neighbors, pca_rows="labelled"), "GPDA": GPDA(pca_rows="labelled")}
-readings = run(
-    error_tasks(faces, some, {method: methods[method] for method in other}, reading="all training images")
-    + error_tasks(faces, some, other, reading="labelled images")
-)
-readings = at_best_dimension(readings, ["reading", *cell]).groupby(["reading", *cell], sort=False)
-readings = readings[["score", "dimensions"]].mean().reset_index()
+def in_components_of(pca_rows):
+    return {"compact SDA": CompactSDA(n_neighbors=n_neighbors, pca_rows=pca_rows), "GPDA": GPDA(pca_rows=pca_rows)}
+
+
+some = [case.first(10) for case in cases if case.dataset.name == faces.name]
+of_all = error_curves(some, in_components_of("all")).assign(reading="all training images")
+of_labelled = error_curves(some, in_components_of("labelled")).assign(reading="labelled images")
+readings = at_best_dimension(pd.concat([of_all, of_labelled]), ["reading", *cell])
+readings = readings.groupby(["reading", *cell], sort=False)[["score", "dimensions"]].mean().reset_index()
 
 printed = published("qiao/table3").merge(judged[cell]).rename(columns={"mean": "score"})
-printed = printed[printed.method.isin(other)].assign(reading="the paper")
+printed = printed[printed.method.isin(readings.method)].assign(reading="the paper")
 
 # %%
 both = pd.concat([readings, printed[readings.columns]]) if len(printed) else readings
@@ -194,7 +210,7 @@ layout = both.pivot(index=["method", "reading"], columns="unlabelled_per_subject
 caption = "Error (%) and best dimension, by the images whose principal components are used."
 lab.table(layout.rename(columns="{} unlabelled".format), caption, faces, values=both)
 if len(printed):
-    gaps = (readings.set_index(["reading", *cell]) - printed.set_index(cell)[["score", "dimensions"]]).abs()
+    gaps = (readings.set_index(["reading", *cell]) - printed.set_index(cell)[["score", "dimensions"]]).abs().dropna()
     gaps = gaps.groupby(["method", "reading"]).mean().set_axis(["error (points)", "best dimension"], axis=1)
     lab.table(gaps, "Mean distance of each reading from the paper.", faces, digits=1)
 
@@ -208,22 +224,22 @@ if len(printed):
 # Ten of the 68 people also exist as lossless images. We run the same partitions on both copies of them.
 
 # %%
-lossless, compressed = prepared(lab.load("pie-lossless-10")), prepared(lab.load("pie-frontal"))
+lossless, compressed = lab.use([load("pie-lossless-10", data=data), load(qiao.FACES, data=data)])
 compressed = compressed.subset(np.isin(compressed.y, lossless.y))
 assert np.array_equal(compressed.y, lossless.y)
 
-splits = one_label(lossless, [max(unlabelled)], repeats, seed)
-copies = run(
-    error_tasks(compressed, splits, methods, copy="JPEG") + error_tasks(lossless, splits, methods, copy="lossless")
-)
+on_jpeg, on_lossless = qiao.one_label_cases([compressed, lossless], [max(unlabelled)], repeats, seed, **chosen)
+copies = error_curves([on_jpeg.tagged(copy="JPEG"), on_lossless.tagged(copy="lossless")], qiao.one_label_methods)
 copies = at_best_dimension(copies, ["copy", "method"]).pivot(index=["method", "split"], columns="copy", values="score")
 copies["cost of JPEG"] = copies.JPEG - copies.lossless
-jpeg = copies.groupby("method").mean().assign(**{"its standard error": copies["cost of JPEG"].groupby("method").sem()})
+jpeg = copies.groupby("method").mean()
+jpeg["its standard error"] = copies["cost of JPEG"].groupby("method").sem()
 caption = f"Error (%) among ten people, with {max(unlabelled)} unlabelled images each."
-lab.table(jpeg.loc[list(methods)], caption, [compressed, lossless])
+lab.table(jpeg.loc[["SDA", "compact SDA", "GPDA"]], caption, [compressed, lossless])
 
 # %%
-if len(at_most := judged[judged.unlabelled_per_subject == max(unlabelled)]):
+with lab.optional():
+    at_most = comparable(table3, unlabelled_per_subject=max(unlabelled))
     gaps = ", ".join(f"{row.method} {row.ours - row.published:+.1f}" for row in at_most.itertuples())
     lab.say(f"For comparison, our errors in that column of Table 3 minus the paper's are: {gaps}.")
 
@@ -234,10 +250,10 @@ if len(at_most := judged[judged.unlabelled_per_subject == max(unlabelled)]):
 # ## What the table shows
 
 # %%
-error = cells.pivot(index="unlabelled_per_subject", columns="method", values="error").round(9)
+error = by_method(cells, "unlabelled_per_subject", "error").round(9)
 
 
-def listed(gaps):
+def by_count(gaps):
     return ", ".join(f"{gap:+.1f} with {count}" for count, gap in gaps.items()) + " unlabelled per class"
 
 
@@ -245,23 +261,25 @@ lead = error[["SDA", "compact SDA"]].min(axis=1) - error.GPDA
 lab.claim(
     "GPDA tends to do better than SDA in either form.",
     np.mean(lead > 0) > 0.5,
-    f"The error of the better SDA minus GPDA's: {listed(lead)}.",
+    f"The error of the better SDA minus GPDA's: {by_count(lead)}.",
     faces,
 )
 lab.claim(
     "Compact SDA is always better than the original.",
     np.all(error["compact SDA"] < error.SDA),
-    f"SDA's error minus compact SDA's: {listed(error.SDA - error['compact SDA'])}.",
+    f"SDA's error minus compact SDA's: {by_count(error.SDA - error['compact SDA'])}.",
     faces,
 )
 
 # %%
-if fewest < most:
+with lab.optional():
+    require(fewest < most, "two numbers of unlabelled images")
     loss = error.loc[fewest] - error.loc[most]
+    each = ", ".join(f"{change:+.1f} for {method}" for method, change in loss.items())
     lab.claim(
         "With few unlabelled images SDA suffers (we ask for over 3 points) and GPDA is stable (under half as much).",
         loss.SDA > 3 and abs(loss.GPDA) < loss.SDA / 2,
-        f"Going from {most} to {fewest} changes the error by {', '.join(f'{loss[m]:+.1f} for {m}' for m in methods)}.",
+        f"Going from {most} to {fewest} changes the error by {each}.",
         faces,
     )
 

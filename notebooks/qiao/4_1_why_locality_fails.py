@@ -12,28 +12,25 @@
 # numbers to compare with. They use fewer partitions than the tables do.
 
 # %%
+from itertools import product
+
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances
 
-from subspace_lab import RDACV, LapLDA, LapLDACV, NearestNeighbor
+from subspace_lab import RDACV, LapLDA, LapLDACV
+from subspace_lab.data import load
+from subspace_lab.data.manifolds import sheets
 from subspace_lab.experiments import Split, Task, run, trials
+from subspace_lab.experiments.cases import per_split
+from subspace_lab.experiments.evaluation import class_codes, count_right
 from subspace_lab.methods.graphs import knn_graph
-from subspace_lab.notebook import Count, DataMode, Lab, Positive, Profile, Seed, Several, Splits, TableSets
-from subspace_lab.notebook.qiao import (
-    PCA_FIRST,
-    errors_by_graph,
-    load_sets,
-    one_label,
-    partitions,
-    possible,
-    sheets,
-    training_rows,
-    unit_rows,
-)
-from subspace_lab.report import COLOURS, plot_mean, show_image
+from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, Several, Splits, TableSets, check
+from subspace_lab.papers import qiao
+from subspace_lab.report import COLOURS, by_method, plot_mean, show_image
 from subspace_lab.report.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, plain
 
 # %% tags=["parameters"]
@@ -51,9 +48,7 @@ sigma_grid: Several[Positive] = [0.25, 0.5, 1.0, 4.0]  # The values of σ tried,
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/4_1_why_locality_fails", globals())
-sets, pie = load_sets(lab, datasets), lab.load("pie-frontal")
-repeats = lab.n_splits(paper=10, quick=2)
+lab = LabBook("qiao/4_1_why_locality_fails", profile, out_dir)
 
 # %% [markdown]
 # ## Issue 1: dimension
@@ -76,6 +71,10 @@ def wrong_on_sheets(n, d, seed):
 
 
 # %%
+check(Seed, seed=seed)
+check(Count, n_per_sheet=n_per_sheet)
+lab.runs_with(n_per_sheet=n_per_sheet)
+repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
 dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
 alphas = [0.01, 1.0, 1e2, 1e4, 1e6]  # short edges make the penalty small, so α must be able to grow large
 contest, counting = [], []
@@ -103,9 +102,8 @@ made_up = "four made-up parallel sheets"
 lab.figure(fig, "The 5-NN graph and its worth, ± one standard deviation. Both methods cross-validate α.", made_up)
 
 # %%
-by_dimension = contest.pivot_table("score", "d", "method").assign(
-    wrong_edges=counting[counting.n == n_per_sheet].groupby("d").wrong.mean()
-)
+by_dimension = by_method(contest, "d")[["LapLDA", "RDA"]]
+by_dimension["wrong_edges"] = counting[counting.n == n_per_sheet].groupby("d").wrong.mean()
 lab.save(by_dimension.rename_axis("dimension").reset_index(), "dimension")
 gain = by_dimension.LapLDA - by_dimension.RDA
 lab.claim(
@@ -126,6 +124,7 @@ lab.claim(
 # image at the median distance from it, and the nearest image of anybody else.
 
 # %%
+pie = lab.use(load(qiao.FACES, data=data))
 distance = pairwise_distances(pie.X[:1], pie.X)[0].round(9)
 own, others = np.flatnonzero(pie.y == pie.y[0])[1:], np.flatnonzero(pie.y != pie.y[0])
 same, stranger = own[np.argsort(distance[own], kind="stable")[len(own) // 2]], others[distance[others].argmin()]
@@ -146,39 +145,37 @@ lab.figure(fig, caption, pie, save="figure3a")
 
 
 # %%
-def as_laplda_sees(X, split, pca_first):
+def as_laplda_sees(X, split, settings):
     """The training and test rows, after the paper's PCA step if the set has one."""
-    if not pca_first:
+    if settings.energy is None:
         return X[split.train], X[split.test]
-    pca = PCA(0.98, svd_solver="full").fit(X[split.train])
+    pca = PCA(settings.energy, svd_solver="full").fit(X[split.train])
     return pca.transform(X[split.train]), pca.transform(X[split.test])
 
 
-def wrong_in_table(X, y, split, pca_first, k):
-    return {"wrong": wrong_edges(knn_graph(as_laplda_sees(X, split, pca_first)[0], k), y[split.train])}
+def wrong_in_table(X, y, split, settings):
+    train, _ = as_laplda_sees(X, split, settings)
+    return {"wrong": wrong_edges(knn_graph(train, settings.n_neighbors), y[split.train])}
 
 
-def wrong_in_faces(X, y, split):
-    rows = training_rows(split)
-    return {"wrong": wrong_edges(knn_graph(X[rows], 2, "cosine"), y[rows])}
+def wrong_in_faces(X, y, split, settings):
+    return {"wrong": wrong_edges(knn_graph(X[split.seen], settings.n_neighbors, "cosine"), y[split.seen])}
 
 
 # %%
-faces, tasks = unit_rows(pie), []
-for dataset in sets:
-    settings = (dataset.name in PCA_FIRST, *possible(dataset, 5, [5])[1])
-    tags = dict(dataset=dataset.name, data=dataset.origin, graph=dataset.title)
-    tasks += [
-        Task(wrong_in_table, (dataset.X, dataset.y, s, *settings), tags) for s in partitions(dataset, repeats, seed)
-    ]
-for count, splits in one_label(faces, [1, 4, 9, 19, 29], repeats, seed).items():
-    tags = dict(dataset=faces.name, data=faces.origin, graph=f"{faces.title}, {count} unlabelled")
-    tasks += [Task(wrong_in_faces, (faces.X, faces.y, split), tags) for split in splits]
-wrong = run(tasks).groupby(["dataset", "data", "graph"], sort=False).wrong.agg(wrong="mean", sd="std").reset_index()
+lab.runs_with(datasets=datasets)
+sets = lab.use(qiao.load_sets(datasets, data))
+on_tables = [case.tagged(graph=case.dataset.title) for case in qiao.cases(sets, repeats, seed)]
+on_faces = [
+    case.tagged(graph=f"{pie.title}, {case.keys['unlabelled_per_subject']} unlabelled")
+    for case in qiao.one_label_cases([pie], qiao.UNLABELLED, repeats, seed)
+]
+wrong = pd.concat([per_split(wrong_in_table, on_tables), per_split(wrong_in_faces, on_faces)])
+wrong = wrong.groupby(["dataset", "data", "graph"], sort=False).wrong.agg(wrong="mean", sd="std").reset_index()
 lab.save(wrong, "wrong_edges")
 
 fig, ax = plt.subplots(figsize=(6.5, 0.28 * len(wrong) + 0.7))
-colours = [COLOURS["SDA" if name == faces.name else "LapLDA"] for name in wrong.dataset]
+colours = [COLOURS["SDA" if name == pie.name else "LapLDA"] for name in wrong.dataset]
 bars = ax.barh(np.arange(len(wrong)), wrong.wrong, xerr=wrong.sd.fillna(0), color=colours, ecolor=GREY)
 ax.bar_label(bars, fmt="%.0f", padding=3)
 ax.set_yticks(np.arange(len(wrong)), map(plain, wrong.graph))
@@ -195,9 +192,9 @@ lab.figure(fig, "Wrong edges in LapLDA's graphs (top) and SDA's (bottom), ± one
 
 
 # %%
-def with_edges_deleted(X, y, split, seed):
-    rows = training_rows(split)
-    edges = sparse.triu(knn_graph(X[rows], 2, "cosine")).tocsr().sorted_indices().tocoo()
+def with_edges_deleted(X, y, split, settings, seed):
+    rows = split.seen
+    edges = sparse.triu(knn_graph(X[rows], settings.n_neighbors, "cosine")).tocsr().sorted_indices().tocoo()
     order = np.random.RandomState(seed).permutation(edges.nnz)
     mistakes = order[(y[rows][edges.row] != y[rows][edges.col])[order]]
     graphs = {}
@@ -206,12 +203,14 @@ def with_edges_deleted(X, y, split, seed):
             kept = ~np.isin(np.arange(edges.nnz), queue[: len(mistakes) * share // 100])
             half = sparse.csr_array((edges.data * kept, edges.coords), edges.shape)
             graphs[deleted, share] = half + half.T
-    errors = errors_by_graph(X, y, split, graphs)
+    errors = qiao.errors_by_graph(X, y, split, graphs)
     return [{"deleted": deleted, "share": share, "error": error} for (deleted, share), error in errors.items()]
 
 
-[face_splits] = one_label(faces, [n_unlabelled], repeats, seed).values()
-pruning = run(Task(with_edges_deleted, (faces.X, faces.y, split, seed)) for split in face_splits)
+check(Count, n_unlabelled=n_unlabelled)
+lab.runs_with(n_unlabelled=n_unlabelled)
+[one_label] = qiao.one_label_cases([pie], [n_unlabelled], repeats, seed)
+pruning = per_split(with_edges_deleted, [one_label], seed)
 
 # %%
 fig, ax = plt.subplots(figsize=(6, 3.3))
@@ -219,16 +218,16 @@ for (deleted, rows), colour in zip(pruning.groupby("deleted"), [GREY, COLOURS["c
     plot_mean(ax, rows, "share", "error", label=f"deleting {deleted}", color=colour)
 ax.set(xlabel="edges deleted, as a share of the wrong ones (%)", ylabel="error (%)", xticks=pruning.share.unique())
 ax.legend(loc="lower left")
-lab.figure(fig, f"Compact SDA with {n_unlabelled} unlabelled images per person, ± one standard deviation.", faces)
+lab.figure(fig, f"Compact SDA with {n_unlabelled} unlabelled images per person, ± one standard deviation.", pie)
 
 error = pruning.groupby(["deleted", "share"]).error.mean()
-lab.save(error.reset_index().assign(dataset=faces.name, data=faces.origin), "deleted_edges")
+lab.save(error.reset_index().assign(dataset=pie.name, data=pie.origin), "deleted_edges")
 before, after, control = error["wrong edges", 0], error["wrong edges", 100], error["edges at random", 100]
 lab.claim(
     "Edges between classes harm the projection.",
     after < min(before, control) - 1,
     f"Without them the error goes from {before:.1f}% to {after:.1f}%. Random deletion gives {control:.1f}%.",
-    faces,
+    pie,
 )
 
 # %% [markdown]
@@ -239,37 +238,37 @@ lab.claim(
 
 
 # %%
-def table_grid(X, y, split, pca_first, grid, alpha):
-    y = np.unique(y, return_inverse=True)[1]
-    (train, test), rows = as_laplda_sees(X, split, pca_first), []
-    for k, scale in grid:
+def table_grid(X, y, split, settings, alpha):
+    y, (train, test), rows = class_codes(y), as_laplda_sees(X, split, settings), []
+    for k, scale in product(settings.neighbour_grid, settings.sigma_grid):
         laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma_scale=scale).fit(train, y[split.train])
-        classifier = NearestNeighbor().fit(laplda.transform(train), y[split.train])
-        rows.append({"k": k, "sigma": scale, "score": 100 * classifier.score(laplda.transform(test), y[split.test])})
+        right = count_right(laplda.transform(train), laplda.transform(test), y, split)
+        rows.append({"k": k, "sigma": scale, "score": 100 * right / len(test)})
     return rows
 
 
-def face_grid(X, y, split, grid):
-    graphs = {(k, scale): knn_graph(X[training_rows(split)], k, sigma_scale=scale) for k, scale in grid}
-    return [{"k": k, "sigma": s, "score": 100 - e} for (k, s), e in errors_by_graph(X, y, split, graphs).items()]
+def face_grid(X, y, split, settings, grid):
+    graphs = {(k, scale): knn_graph(X[split.seen], k, sigma_scale=scale) for k, scale in grid}
+    errors = qiao.errors_by_graph(X, y, split, graphs)
+    return [{"k": k, "sigma": scale, "score": 100 - error} for (k, scale), error in errors.items()]
 
 
 # %%
-tasks, few = [], lab.n_splits(paper=5, quick=1)
-for dataset in sets:
-    grid = [(k, scale) for k in possible(dataset, 5, neighbour_grid)[1] for scale in sigma_grid]
-    settings, tags = (dataset.name in PCA_FIRST, grid, alpha), dict(dataset=dataset.name, data=dataset.origin)
-    tasks += [Task(table_grid, (dataset.X, dataset.y, s, *settings), tags) for s in partitions(dataset, few, seed)]
-grid, tags = [(k, scale) for k in neighbour_grid for scale in sigma_grid], dict(dataset=faces.name, data=faces.origin)
-tasks += [Task(face_grid, (faces.X, faces.y, split, grid), tags) for split in face_splits[:few]]
-grids = run(tasks).groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean().reset_index()
+check(Positive, alpha=alpha)
+lab.runs_with(alpha=alpha, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
+few = lab.repeats(n_splits, profile, paper=5, quick=1)
+tables = qiao.cases(sets, few, seed, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
+in_tables = per_split(table_grid, tables, alpha)
+in_faces = per_split(face_grid, [one_label.first(few)], list(product(neighbour_grid, sigma_grid)))
+grids = pd.concat([in_tables, in_faces]).groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean()
+grids = grids.reset_index()
 lab.save(grids, "sensitivity")
 
 # %%
 n_columns = min(4, len(sets) + 1)
 n_rows = len(sets) // n_columns + 1
 fig, axes = plt.subplots(n_rows, n_columns, figsize=(2.4 * n_columns + 0.8, 2.4 * n_rows), squeeze=False)
-for ax, dataset in zip(axes.flat, [*sets, faces]):
+for ax, dataset in zip(axes.flat, [*sets, pie]):
     accuracy = grids[grids.dataset == dataset.name].pivot(index="k", columns="sigma", values="score")
     shade = ax.imshow(accuracy.max(axis=None) - accuracy, cmap="Oranges", vmin=0, vmax=15, aspect="auto")
     for (i, j), value in np.ndenumerate(accuracy):
@@ -289,7 +288,7 @@ lab.claim(
     "The choice of k and σ matters (we ask for over 3 points from best to worst, on most sets).",
     np.mean(span > 3) > 0.5,
     f"That is so on {np.sum(span > 3)} of {len(span)} sets. The ranges run from {span.min():.1f} to {span.max():.1f} "
-    f"points, and on the faces it is {span[faces.name]:.1f}.",
+    f"points, and on the faces it is {span[pie.name]:.1f}.",
 )
 
 # %% [markdown]

@@ -17,16 +17,20 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
+from sklearn.base import clone
 from sklearn.metrics import pairwise_distances
 
-from subspace_lab import GPDA, LPP, SDA, SPP, GoLPP, LapLDACV, PrunedPCA
-from subspace_lab.experiments import Task, run, trials
+from subspace_lab import GPDA, LPP, SPP, GoLPP, PrunedPCA
+from subspace_lab.data import load
+from subspace_lab.experiments import evaluate
+from subspace_lab.experiments.cases import per_method, per_split
+from subspace_lab.experiments.curves import error_curve, error_curves, in_all_dimensions
 from subspace_lab.methods.graphs import knn_graph
 from subspace_lab.methods.learned_graphs import sparse_weights
 from subspace_lab.notebook import (
     Count,
     DataMode,
-    Lab,
+    LabBook,
     Positive,
     Profile,
     Seed,
@@ -35,23 +39,15 @@ from subspace_lab.notebook import (
     Splits,
     TableSets,
     Whole,
+    check,
+    pick,
 )
-from subspace_lab.notebook.qiao import (
-    PCA_FIRST,
-    error_curve,
-    error_tasks,
-    errors_by_dimension,
-    errors_by_graph,
-    listed,
-    load_sets,
-    one_label,
-    partitions,
-    possible,
-    training_rows,
-    unit_rows,
-)
-from subspace_lab.report import COLOURS, misses, montage, paper_layout, plot_mean, show_image, verdict
+from subspace_lab.papers import qiao, verdict
+from subspace_lab.papers.agreement import comparable
+from subspace_lab.papers.qiao import PRINTED_ERRORS, TABLE4
+from subspace_lab.report import COLOURS, by_method, montage, plot_mean, show_image
 from subspace_lab.report.plots import BLACK, GREY
+from subspace_lab.report.tables import listed, titled
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions.
@@ -71,8 +67,7 @@ tolerance: Positive = 0.05  # The error that SPP may leave, as a share of the sa
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/4_2_remedies", globals())
-sets, faces = load_sets(lab, datasets), unit_rows(lab.load("pie-frontal"))
+lab = LabBook("qiao/4_2_remedies", profile, out_dir)
 
 # %% [markdown]
 # ## Use the labels: Table 4
@@ -81,34 +76,40 @@ sets, faces = load_sets(lab, datasets), unit_rows(lab.load("pie-frontal"))
 # deletes every edge between two classes.
 
 # %%
-tasks = []
-search = n_folds == 5 and n_neighbors == 5 and np.array_equal(alphas, LapLDACV().alphas)
-for dataset in sets:
-    folds, k = possible(dataset, n_folds, [n_neighbors])
-    kept = energy if dataset.name in PCA_FIRST else None
-    methods = {
-        "LapLDA": LapLDACV(alphas, k, energy=kept, cv=folds),
-        "class-specific LapLDA": LapLDACV(alphas, k, class_specific=True, energy=kept, cv=folds),
-    }
-    tags = dict(dataset=dataset.name, data=dataset.origin, as_published=search and kept in (None, 0.98))
-    tasks += trials(dataset.X, dataset.y, partitions(dataset, lab.n_splits(paper=30, quick=3), seed), methods, **tags)
-scores = run(tasks)
+lab.show_source(qiao.class_specific_methods)
+
 
 # %%
-table4 = lab.score_table("table4", scores)
-caption = "Table 4. Accuracy (%): mean ± standard deviation over the partitions."
-lab.table(paper_layout("qiao/table4", table4), caption, sets, values=table4)
-lab.compare("table4", table4)
-if len(missed := misses("qiao/table4", table4)):
-    lab.table(missed, "The cells that miss by more than 3 points.", sets)
+def methods(settings):
+    reducers = qiao.class_specific_methods(settings)
+    # To add a method, give it a line like the next. Any scikit-learn transformer will do.
+    # reducers["LDA"] = GPDA(energy=settings.energy)
+    return reducers
+
+
+sets = lab.use(qiao.load_sets(datasets, data))
+chosen = dict(n_folds=n_folds, alphas=alphas, n_neighbors=n_neighbors, energy=energy)
+cases = qiao.supervised_cases(sets, seed, profile, n_splits, **chosen)
+scores = TABLE4.run(cases, methods)
+
+# %%
+table4 = lab.score_table(TABLE4, scores)
+lab.show_scores(TABLE4, table4, "Table 4. Accuracy (%): mean ± standard deviation over the partitions.")
+lab.compare(TABLE4, table4)
+lab.show_misses(TABLE4, table4)
 
 # %% [markdown]
 # The first column is Table 2's. Both columns share its doubt about how 20 Newsgroups was prepared, which
 # [section 3.2](3_2_supervised.ipynb) tests.
 
+
 # %%
-means = scores.pivot_table("score", "dataset", "method", sort=False)
-gain = (means["class-specific LapLDA"] - means.LapLDA).round(9)
+def gain_from_labels(rows, keys, value="score"):
+    means = by_method(rows, keys, value)
+    return (means["class-specific LapLDA"] - means.LapLDA).round(9)
+
+
+gain = gain_from_labels(scores, "dataset")
 wide = [dataset.name for dataset in sets if dataset.X.shape[1] > 100]
 lab.claim(
     "Deleting the wrong edges helps on high-dimensional sets (we ask for a gain wherever features exceed 100).",
@@ -116,33 +117,30 @@ lab.claim(
     f"The gains in points: {listed(gain)}.",
     sets,
 )
-printed = table4[table4.verdict != "not comparable"].pivot(index="dataset", columns="method", values="published")
-if len(printed := printed.loc[[name for name in gain.index if name in printed.index]]):
-    lab.say(f"The paper's gains: {listed(printed['class-specific LapLDA'] - printed.LapLDA)}.")
+with lab.optional():
+    lab.say(f"The paper's gains: {listed(gain_from_labels(comparable(table4), 'dataset', 'published'))}.")
 
 # %% [markdown]
 # The paper does not give its $k$. A denser graph has more wrong edges, so deleting them should gain more. We test that
 # on the high-dimensional sets, with the first five partitions (one in the quick profile).
 
 # %%
-tasks, wide_sets = [], [dataset for dataset in sets if dataset.name in wide]
-for dataset in wide_sets:
-    some, kept = partitions(dataset, lab.pick(paper=5, quick=1), seed), energy if dataset.name in PCA_FIRST else None
-    folds, grid = possible(dataset, n_folds, [5, 20, 60])
-    for k in grid:
-        pair = {str(mend): LapLDACV(alphas, [k], class_specific=mend, energy=kept, cv=folds) for mend in (False, True)}
-        tasks += trials(dataset.X, dataset.y, some, pair, dataset=dataset.title, k=k)
-if tasks:
-    denser = run(tasks).pivot_table("score", ["dataset", "k"], "method", sort=False)
-    denser = denser.set_axis(["LapLDA", "class-specific LapLDA"], axis=1).assign(gain=denser["True"] - denser["False"])
-    lab.table(denser.rename_axis(["data set", "k"]), "Accuracy (%) by the number of neighbours.", wide_sets)
-    if len(printed) and len(theirs := (printed["class-specific LapLDA"] - printed.LapLDA).filter(wide)):
-        enough = denser.gain.max() >= theirs.min()
-        reading = "k could explain a shortfall" if enough else "k does not explain our shortfall: its cause is unknown"
-        lab.say(
-            f"The largest gain here is {denser.gain.max():.2f} points, and the paper's least on these sets is "
-            f"{theirs.min():.2f}. So {reading}."
-        )
+with lab.optional():
+    denser = []
+    for case in [case.first(pick(profile, paper=5, quick=1)) for case in cases if case.dataset.name in wide]:
+        _, sizes = qiao.possible(case.dataset, n_folds, [5, 20, 60])
+        denser += [case.varied(n_neighbors=k).tagged(k=k) for k in sizes]
+    tried = evaluate(denser, qiao.class_specific_methods)
+    by_k = by_method(tried, ["dataset", "k"]).assign(gain=gain_from_labels(tried, ["dataset", "k"]))
+    lab.table(titled(by_k), "Accuracy (%) by the number of neighbours.", tried)
+
+    theirs = gain_from_labels(comparable(table4, dataset=wide), "dataset", "published").min()
+    enough = by_k.gain.max() >= theirs
+    reading = "k could explain a shortfall" if enough else "k does not explain our shortfall: its cause is unknown"
+    lab.say(
+        f"The largest gain here is {by_k.gain.max():.2f} points, and the paper's least on these sets is "
+        f"{theirs:.2f}. So {reading}."
+    )
 
 # %% [markdown]
 # ## Use what is known about light: the second Figure 3
@@ -151,8 +149,10 @@ if tasks:
 # lamp. The leading principal components should therefore be patterns of light, and can be thrown away.
 
 # %%
-[splits] = one_label(faces, [29], lab.n_splits(paper=30, quick=2), seed).values()
-pca = PrunedPCA(10).fit(faces.X[training_rows(splits[0])])
+pie = lab.use(load(qiao.FACES, data=data))
+[whole_pool] = qiao.one_label_cases([pie], [29], lab.repeats(n_splits, profile, paper=30, quick=2), seed)
+faces = whole_pool.dataset  # scaled to unit length
+pca = PrunedPCA(10).fit(faces.X[whole_pool.splits[0].seen])
 shown = faces.X[faces.y == faces.y[0]][::4][:10] - pca.mean_
 without = shown - shown @ pca.components_[:3].T @ pca.components_[:3]
 
@@ -171,48 +171,44 @@ lab.figure(fig, "What pruning removes.", faces)
 # Now SDA, with the paper's settings and all 29 unlabelled images per person, on the components that remain. The
 # errors are for all 67 directions.
 
+# %%
+lab.show_source(qiao.pruned_sda)
 
 # %%
-def pruned_sda(X, y, split, windows):
-    """SDA's error in each window of principal components, given as (discarded, kept)."""
-    Z = PrunedPCA(max(map(sum, windows))).fit(X[training_rows(split)]).transform(X)
-    last = [errors_by_dimension(Z[:, a : a + b], y, split, SDA())[-1] for a, b in windows]
-    return [{"discarded": a, "kept": b, "score": row["score"]} for (a, b), row in zip(windows, last)]
-
-
-windows = [(count, n_kept) for count in discarded]
-pruned = run(Task(pruned_sda, (faces.X, faces.y, split, windows), {"split": i}) for i, split in enumerate(splits))
-original = run(error_tasks(faces, {29: splits}, {"SDA": SDA()})).groupby("split").score.last()
+check(Several[Whole], discarded=discarded)
+check(Count, n_kept=n_kept)
+changed = lab.runs_with(discarded=discarded, n_kept=n_kept)
+pruned = per_split(qiao.pruned_sda, [whole_pool], [(count, n_kept) for count in discarded])
+original = in_all_dimensions(error_curves([whole_pool], {"SDA": qiao.one_label_methods(whole_pool.settings)["SDA"]}))
 
 curve = pruned.groupby("discarded").score.agg(error="mean", sd="std")
 best = curve.error.round(9).idxmin()
 lab.save(curve.reset_index().assign(original=original.mean(), dataset=faces.name, data=faces.origin), "figure3b")
 
 # %%
-PRINTED = {"SDA": 40.5, "pruned SDA": 27.8}
 fig, ax = plt.subplots(figsize=(7, 3.6))
 flat = pd.DataFrame([{"discarded": count, "score": error} for count in curve.index[[0, -1]] for error in original])
 plot_mean(ax, flat, "discarded", label="SDA", marker="")
 plot_mean(ax, pruned, "discarded", label="pruned SDA")
 if faces.origin == "real":
-    ax.axhline(PRINTED["SDA"], color=COLOURS["SDA"], linestyle=":", label="the paper's SDA")
-    ax.axhline(PRINTED["pruned SDA"], color=COLOURS["pruned SDA"], linestyle=":", label="the paper's best pruned")
+    for method, label in {"SDA": "the paper's SDA", "pruned SDA": "the paper's best pruned"}.items():
+        ax.axhline(PRINTED_ERRORS[method], color=COLOURS[method], linestyle=":", label=label)
 ax.set(xlabel="leading principal components discarded", ylabel="error (%)", xticks=curve.index)
 fig.legend(loc="outside right upper")
 caption = "Figure 3 (the second). SDA on the pixels and on pruned subspaces: mean ± standard deviation."
 lab.figure(fig, caption, faces, save="figure3b")
 
 # %%
-gap = curve.error[best] - PRINTED["pruned SDA"]
+gap = curve.error[best] - PRINTED_ERRORS["pruned SDA"]
 lab.claim(
     "Discarding the leading components lowers SDA's error markedly (we ask for over 3 points).",
     curve.error[best] < original.mean() - 3,
     f"It goes from {original.mean():.1f}% to {curve.error[best]:.1f}% with {best} discarded, a number picked on the "
-    f"test set. The paper goes from {PRINTED['SDA']}% to {PRINTED['pruned SDA']}%.",
+    f"test set. The paper goes from {PRINTED_ERRORS['SDA']}% to {PRINTED_ERRORS['pruned SDA']}%.",
     faces,
 )
-if faces.origin == "real" and n_kept == 100:
-    word = verdict(gap, curve.sd[best], len(splits), 30)
+if faces.origin == "real" and not changed:
+    word = verdict(gap, curve.sd[best], len(whole_pool.splits), qiao.N_SPLITS)
     lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points. By the rule for table cells: **{word}**.")
 
 # %% [markdown]
@@ -224,13 +220,13 @@ if faces.origin == "real" and n_kept == 100:
 
 # %%
 windows = [(best, kept) for kept in (50, 100, 200, 400, 800)]
-widths = run(Task(pruned_sda, (faces.X, faces.y, split, windows)) for split in splits[: lab.pick(paper=5, quick=1)])
+widths = per_split(qiao.pruned_sda, [whole_pool.first(pick(profile, paper=5, quick=1))], windows)
 widths = widths.groupby("kept").score.mean()
 lab.table(
     widths.rename("{} kept".format).to_frame("error (%)").T, f"Pruned SDA with {best} discarded.", faces, digits=1
 )
-if faces.origin == "real":
-    gaps = (widths - PRINTED["pruned SDA"]).abs().round(9)
+if faces.origin == "real" and not changed:
+    gaps = (widths - PRINTED_ERRORS["pruned SDA"]).abs().round(9)
     reading = "this one open choice can explain the gap" if gaps.min() <= 1 else "the cause of the gap is unknown"
     lab.say(f"With {gaps.idxmin()} kept we come within {gaps.min():.1f} points of the paper, so {reading}.")
 
@@ -288,30 +284,28 @@ assert np.all(np.diff(GoLPP(2, eta).fit(X).objective_) <= 1e-12)
 
 
 # %%
-def judge_graph(X, y, split, method, n_kept):
-    rows = training_rows(split)
+def judge_graph(X, y, split, method):
+    rows = split.seen
     Z = PrunedPCA(n_kept).fit(X[rows]).transform(X)
-    method.fit(Z[rows])
+    method = clone(method).fit(Z[rows])
     S = knn_graph(Z[rows], method.n_neighbors).toarray() if isinstance(method, LPP) else np.abs(method.graph_)
+    own_errors = error_curve(method.transform(Z[split.train]), method.transform(Z[split.test]), y, split)
     return {
         "heaviest edge right (%)": 100 * np.mean(y[rows][S.argmax(axis=1)] == y[rows]),
-        "error of Eq. 8 (%)": errors_by_graph(Z, y, split, {"S": S + S.T})["S"],
-        "error of its own projection (%)": error_curve(
-            method.transform(Z[split.train]), method.transform(Z[split.test]), y, split
-        )[-1],
+        "error of Eq. 8 (%)": qiao.errors_by_graph(Z, y, split, {"S": S + S.T})["S"],
+        "error of its own projection (%)": own_errors[-1],
     }
 
 
 # %%
+check(Count, n_unlabelled=n_unlabelled)
+check(Positive, tolerance=tolerance)
+lab.runs_with(n_unlabelled=n_unlabelled, tolerance=tolerance)
 d = min(len(np.unique(faces.y)) - 1, n_kept)
 graphs = {"k-NN graph": LPP(d, n_neighbors=2), "sparse graph": SPP(d, tolerance), "learned graph": GoLPP(d)}
-few = one_label(faces, [n_unlabelled], min(lab.n_splits(paper=5, quick=1), 5), seed)
-judged = run(
-    Task(judge_graph, (faces.X, faces.y, split, method, n_kept), {"graph": name, "split": i})
-    for name, method in graphs.items()
-    for i, split in enumerate(few[n_unlabelled])
-)
-no_graph = run(error_tasks(faces, few, {"GPDA": GPDA()})).groupby("split").score.last().mean()
+few = qiao.one_label_cases([pie], [n_unlabelled], min(lab.repeats(n_splits, profile, paper=5, quick=1), 5), seed)
+judged = per_method(judge_graph, few, graphs).rename(columns={"method": "graph"}).loc[:, "graph":]
+no_graph = in_all_dimensions(error_curves(few, {"GPDA": GPDA()})).mean()
 lab.save(judged.assign(gpda_error=no_graph, dataset=faces.name, data=faces.origin), "graphs")
 average = judged.drop(columns="split").groupby("graph", sort=False).mean()
 

@@ -12,10 +12,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from subspace_lab.notebook import DataMode, Folder, Lab, NonNegative, Profile, Seed
-from subspace_lab.notebook.qiao import listed
-from subspace_lab.report import NAMES, agreement_plot, agreement_summary, scorecard
-from subspace_lab.report.scorecard import tally
+from subspace_lab.notebook import DataMode, Folder, LabBook, NonNegative, Profile, Seed, check, in_part
+from subspace_lab.papers import agreement_plot, agreement_summary, scorecard
+from subspace_lab.papers.summary import tally
+from subspace_lab.report import NAMES, by_method
+from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Has no effect here: nothing is drawn at random.
@@ -26,12 +27,13 @@ margin: NonNegative = 1.0  # Points by which a method must lead before we say th
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
-lab = Lab("qiao/5_conclusions", globals())
+lab = LabBook("qiao/5_conclusions", profile, out_dir, results_dir)
+check(NonNegative, margin=margin)
 
 
 def means(name):
     """Our mean scores in Table 2 or 4, with a row per data set and a column per method."""
-    return lab.result(name).dropna(subset="ours").pivot_table("ours", "dataset", "method", sort=False)
+    return by_method(lab.result(name), "dataset", "ours")
 
 
 # %% [markdown]
@@ -44,7 +46,8 @@ def means(name):
 card = scorecard(lab.results_dir).query("table.str.startswith('qiao/')")
 lab.credit(card)
 lab.table(tally(card).rename(lambda name: name.replace("qiao/table", "Table ")), "The published results, by verdict.")
-lab.say(agreement_summary(card) + " Some rest on fewer partitions than the paper's." * bool(card.provisional.any()))
+note = " Some rest on fewer partitions than the paper's." if card.provisional.any() else ""
+lab.say(agreement_summary(card) + note)
 
 # %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(9.5, 4.7))
@@ -62,7 +65,7 @@ lab.figure(fig, "Ours against the paper's. Perfect agreement is the diagonal.", 
 # ## Simple methods are enough
 
 # %%
-if lab.ran("qiao/table2"):
+with lab.optional():
     table2 = means("qiao/table2")
     lead = table2[["LapLDA", "LapLDAcv"]].max(axis=1) - table2.RDA
     lab.claim(
@@ -77,8 +80,8 @@ if lab.ran("qiao/table2"):
     )
 
 # %%
-if lab.ran("qiao/table3_dimensions"):
-    error = lab.result("qiao/table3_dimensions").pivot(index="unlabelled_per_subject", columns="method", values="error")
+with lab.optional():
+    error = by_method(lab.result("qiao/table3_dimensions"), "unlabelled_per_subject", "error")
     lead = error[["SDA", "compact SDA"]].min(axis=1) - error.GPDA
     lab.claim(
         "With one label per person, GPDA tends to beat SDA.",
@@ -94,7 +97,7 @@ if lab.ran("qiao/table3_dimensions"):
 # [our own](4_1_why_locality_fails.ipynb).
 
 # %%
-if lab.ran("qiao/dimension"):
+with lab.optional():
     sheets = lab.result("qiao/dimension").set_index("dimension")
     gain = sheets.LapLDA - sheets.RDA
     lab.claim(
@@ -107,7 +110,7 @@ if lab.ran("qiao/dimension"):
     )
 
 # %%
-if lab.ran("qiao/wrong_edges", "qiao/deleted_edges"):
+with lab.optional():
     wrong = lab.result("qiao/wrong_edges").wrong
     error = lab.result("qiao/deleted_edges").set_index(["deleted", "share"]).error
     before, after, control = error["wrong edges", 0], error["wrong edges", 100], error["edges at random", 100]
@@ -119,7 +122,7 @@ if lab.ran("qiao/wrong_edges", "qiao/deleted_edges"):
     )
 
 # %%
-if lab.ran("qiao/sensitivity"):
+with lab.optional():
     span = lab.result("qiao/sensitivity").groupby("dataset", sort=False).score.agg(np.ptp)
     lab.claim(
         "The result depends much on k and σ (we ask for over 3 points from best to worst, on most sets).",
@@ -131,16 +134,16 @@ if lab.ran("qiao/sensitivity"):
 # ## What helps
 
 # %%
-if lab.ran("qiao/table4"):
+with lab.optional():
     table4 = means("qiao/table4")
     gain = table4["class-specific LapLDA"] - table4.LapLDA
     wide = gain[gain.index.isin(["usps", "20newsgroups"])]
     lab.claim(
         "Labels mend the graph, above all in many dimensions (we ask for the margin on USPS and 20 Newsgroups).",
-        True if wide.min() > margin else "Holds in part" if gain.max() > margin else False,
+        in_part(wide > margin, gain.max() > margin),
         f"Class-specific minus plain LapLDA: {listed(gain)}.",
     )
-if lab.ran("qiao/figure3b"):
+with lab.optional():
     pruned = lab.result("qiao/figure3b")
     best = pruned.loc[pruned.error.idxmin()]
     lab.claim(
@@ -151,14 +154,14 @@ if lab.ran("qiao/figure3b"):
     )
 
 # %%
-if lab.ran("qiao/graphs"):
+with lab.optional():
     graphs = lab.result("qiao/graphs")
     error = graphs.groupby("graph", sort=False)["error of Eq. 8 (%)"].mean()
+    each = [f"{value:.1f}% with the {name}" for name, value in error.items()]
     lab.claim(
         "Graphs that do not rest on nearest neighbours do better.",
         error.drop("k-NN graph").max() < error["k-NN graph"] - margin,
-        f"Compact SDA's error is {', '.join(f'{e:.1f}% with the {name}' for name, e in error.items())}. GPDA, with no "
-        f"graph at all, has {graphs.gpda_error.mean():.1f}%.",
+        f"Compact SDA's error is {', '.join(each)}. GPDA, with no graph at all, has {graphs.gpda_error.mean():.1f}%.",
     )
 
 # %% [markdown]
@@ -170,7 +173,8 @@ if lab.ran("qiao/graphs"):
 # - **It has no baseline without a reduction.** The table below adds one.
 
 # %%
-if lab.ran("qiao/table2"):
+with lab.optional():
+    table2 = means("qiao/table2")
     projections = table2.drop(columns="1-NN")
     summary = pd.DataFrame({"best projection": projections.idxmax(axis=1), "its accuracy": projections.max(axis=1)})
     summary = summary.assign(**{"no reduction": table2["1-NN"], "gain": projections.max(axis=1) - table2["1-NN"]})

@@ -11,9 +11,17 @@ from numpy.typing import ArrayLike
 
 # Every scikit-learn estimator passes through sklearn.base. Plain helpers, such as `pairwise_distances`, do not.
 FINISHED = (
-    "subspace_lab.methods", "subspace_lab.experiments", "minisom", "statsmodels",
-    "sklearn.base", "sklearn.decomposition", "sklearn.discriminant_analysis", "sklearn.manifold", "sklearn.neighbors",
-)  # fmt: skip
+    "subspace_lab.methods",
+    "subspace_lab.experiments",
+    "subspace_lab.papers.printed_statistics",
+    "minisom",
+    "statsmodels",
+    "sklearn.base",
+    "sklearn.decomposition",
+    "sklearn.discriminant_analysis",
+    "sklearn.manifold",
+    "sklearn.neighbors",
+)
 
 
 def _importing(frame: FrameType | None, until: FrameType) -> bool:
@@ -35,10 +43,27 @@ def _as_arrays(value: Any) -> Any:
 
 
 def ask(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call `function` on copies of the arrays given, and return its result as an array or a tuple of arrays.
+    """Call a student's function on copies of the arrays given.
 
     Fails if the call runs a finished method. The code that runs is watched, not the names in the source, so it makes
     no difference how the method was imported. This stops a short cut; it is not a sandbox.
+
+    Parameters
+    ----------
+    function : callable
+        The answer.
+    *arguments : object
+        What to call it with.
+
+    Returns
+    -------
+    ndarray or tuple of ndarray
+
+    Examples
+    --------
+    >>> from subspace_lab.classroom import ask
+    >>> ask(lambda x: [x, 2 * x], 3)
+    array([3, 6])
     """
     used: list[str] = []
     here = sys._getframe()
@@ -64,7 +89,23 @@ def ask(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def close(found: ArrayLike, expected: ArrayLike) -> bool:
-    """Whether the shapes are the same, and the numbers too up to rounding."""
+    """Whether the shapes are the same, and the numbers too up to rounding.
+
+    Parameters
+    ----------
+    found, expected : array-like
+        The student's result, and the right one.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> from subspace_lab.classroom import close
+    >>> close([0.1 + 0.2], [0.3]), close([[0.3]], [0.3])
+    (True, False)
+    """
     try:
         a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
     except (TypeError, ValueError):
@@ -73,7 +114,23 @@ def close(found: ArrayLike, expected: ArrayLike) -> bool:
 
 
 def same_span(found: ArrayLike, expected: ArrayLike) -> bool:
-    """Whether the columns are a basis of the same subspace, whatever their signs, lengths, order or rotation."""
+    """Whether the columns are a basis of the same subspace, whatever their signs, lengths, order or rotation.
+
+    Parameters
+    ----------
+    found, expected : array-like of shape (n_features, n_directions)
+        The student's directions, and the right ones.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> from subspace_lab.classroom import same_span
+    >>> same_span([[-2], [-2]], [[1], [1]]), same_span([[1], [0]], [[1], [1]])
+    (True, False)
+    """
     a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
     if a.shape != b.shape or not np.isfinite(a).all() or np.linalg.matrix_rank(a) < b.shape[1]:
         return False

@@ -1,15 +1,18 @@
 """The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
 
+import io
 import sys
 import textwrap
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from subspace_lab.cli.compare import compare
 from subspace_lab.cli.course import course
+from subspace_lab.cli.lab import lab
 from subspace_lab.cli.options import Assignments, Jobs, Out, Profile, Scheduler
+from subspace_lab.errors import UsageError
 
 app = typer.Typer(
     help="Two papers on subspace methods, recomputed in notebooks.",
@@ -34,61 +37,69 @@ def _wrapped(text: str, indent: str = "    ") -> str:
 @app.command("list")
 def list_notebooks(notebook: Annotated[str | None, typer.Argument(metavar="[NOTEBOOK]")] = None) -> None:
     """Show the notebooks, or one notebook's parameters."""
-    from subspace_lab.notebook.parameters import all_notebooks, parameters_of, select, title_of
+    from subspace_lab.notebook.catalogue import ours, select
 
-    names = select([notebook]) if notebook else all_notebooks()
-    for name in sorted(names, key=lambda name: (name != "start_here", name.startswith("beyond"), name)):
-        print(f"{name:30}{title_of(name)}")
-    if notebook and len(names) == 1:
-        for parameter in parameters_of(names[0]).values():
+    found = select([notebook]) if notebook else list(ours().values())
+    for entry in sorted(found, key=lambda entry: (entry.name != "start_here", "beyond/" in entry.name, entry.name)):
+        print(f"{entry.name:29} {entry.title}")
+    if notebook and len(found) == 1:
+        for parameter in found[0].parameters.values():
             print(f"\n{parameter.name} = {parameter.default!r}\n{_wrapped(f'{parameter.meaning} [{parameter.kind}]')}")
 
 
 @app.command()
 def run(
-    notebooks: Annotated[list[str] | None, typer.Argument(metavar="[NOTEBOOK]...", help="Names or folders.")] = None,
+    notebooks: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NOTEBOOK]...", help="Names or folders, or paths of your own .py or .ipynb files."),
+    ] = None,
     profile: Profile = "quick",
     data: Annotated[
-        str,
-        typer.Option(metavar="auto|real|standin", help="auto uses a stand-in only if the real set cannot be had."),
-    ] = "auto",
+        str | None,
+        typer.Option(
+            metavar="auto|real|standin",
+            help="auto, our notebooks' default, uses a stand-in only if the real set cannot be had.",
+        ),
+    ] = None,
     assignments: Assignments = None,
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Execute notebooks: by default both papers, the second look and start_here."""
-    from subspace_lab.cli import runs
+    from subspace_lab.cli import plans
 
-    steps = runs.plan(notebooks or [], assignments or [], profile=profile, data=data)
-    environment = runs.Workers(jobs, scheduler).environment()
-    runs.check_data(steps)
-    folder = runs.new_folder(out, steps)
-    record = runs.carry_out(steps, folder, environment)
-    _stop_unless_finished(record, folder)
-    _print_scorecard(record, folder)
-    print(f"\nFinished. Results are in {folder}: tables and figures under figures/, notebooks under notebooks/.")
+    common = {"profile": profile} if data is None else {"profile": profile, "data": data}
+    steps = plans.plan(notebooks or [], assignments or [], **common)
+    for step in steps:
+        if not step.notebook.is_readers:  # a reader's notebook keeps its own choice
+            step.values.setdefault("data", "auto")
+    environment = plans.worker_environment(jobs, scheduler)
+    plans.check_data(steps)
 
+    from subspace_lab.cli.runs import carried_out
 
-def _stop_unless_finished(record: dict[str, Any], folder: Path) -> None:
-    if record["status"] != "finished":
-        print(f"\nError: {record['error']}" if "error" in record else "\nInterrupted.", file=sys.stderr)
-        print(f"The run in {folder} is not complete. Run it again to resume from the cache.", file=sys.stderr)
-        raise typer.Exit(1 if "error" in record else 130)
-
-
-def _print_scorecard(record: dict[str, Any], folder: Path) -> None:
-    from subspace_lab.report.scorecard import scorecard, tally
-
-    card = scorecard(folder / "figures")
-    print(f"\nScorecard\n{tally(card).to_string(na_rep='-', float_format='{:.2f}'.format)}")
-    if card.provisional.any():
-        print(f"{card.provisional.sum()} verdicts are provisional: --profile paper uses the papers' splits.")
-    if standins := [name for name, used in record["data"].items() if used["origin"] == "standin"]:
+    with carried_out(steps, out, environment) as done:
+        summary = _summary(done.folder)
+    print(summary)
+    if standins := [name for name, used in done.record.data.items() if used["origin"] == "standin"]:
         print(
             f"\nSTAND-IN DATA was used for {', '.join(standins)}, and gets no verdicts. For the real data, run "
             "`subspace-lab data --fetch` with a network, or set SUBSPACE_LAB_DATA to a folder that holds the files."
         )
+    print(f"\nFinished. Results are in {done.folder}: tables and figures under figures/, notebooks under notebooks/.")
+
+
+def _summary(folder: Path) -> str:
+    from subspace_lab.papers.summary import scorecard, tally
+
+    card = scorecard(folder / "figures")
+    if card.ours.isna().all():
+        return "\nThe run computed none of the papers' tables of scores."
+    text = f"\nScorecard\n{tally(card).to_string(na_rep='-', float_format='{:.2f}'.format)}"
+    if card.provisional.any():
+        text += f"\n{card.provisional.sum()} verdicts are provisional: --profile paper uses the papers' splits."
+    return text
 
 
 @app.command("data")
@@ -119,16 +130,14 @@ def show_data(
 
 app.command()(compare)
 app.command()(course)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # redirected output may have an encoding that lacks ε
     try:
         app()
-    except ValueError as error:
-        from subspace_lab.data import DataError
-        from subspace_lab.notebook.parameters import UsageError
-
-        if not isinstance(error, UsageError | DataError):
-            raise
+    except UsageError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

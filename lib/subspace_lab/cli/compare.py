@@ -1,6 +1,5 @@
 """`subspace-lab compare`: runs the notebook beyond/your_data on the user's files, and leaves a report."""
 
-import shutil
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -42,30 +41,45 @@ def compare(
     scheduler: Scheduler = None,
 ) -> None:
     """Is anything more elaborate than PCA or RDA worth it on your data? With no PATH, on scikit-learn's digits."""
-    given = dict(locals())
-    from subspace_lab.cli import runs
-    from subspace_lab.cli.app import _stop_unless_finished
+    from subspace_lab.cli import plans
     from subspace_lab.cli.report import write_report
-    from subspace_lab.notebook.parameters import parameters_of
+    from subspace_lab.cli.runs import carried_out
 
-    declared = parameters_of(NOTEBOOK)
-    steps = runs.plan([NOTEBOOK], assignments or [], profile=profile)
-    options = {name: value for name, value in given.items() if name in declared and value is not None}
-    steps[NOTEBOOK] = {k: declared[k].check(v) for k, v in options.items() if v != declared[k].default} | steps[
-        NOTEBOOK
-    ]
-    _show_data({name: parameter.default for name, parameter in declared.items()} | steps[NOTEBOOK])
-    environment = runs.Workers(jobs, scheduler).environment()
-    folder = runs.new_folder(out, steps)
-    _stop_unless_finished(runs.carry_out(steps, folder, environment), folder)
-    _flatten(folder)
-    print(f"\n{write_report(folder / 'your_data.ipynb', folder / 'report.html')}")
-    print(f"\nThe report is {folder / 'report.html'}, with comparison.csv, the figures and the notebook beside it.")
+    flags = {
+        "path": path,
+        "label": label,
+        "size": size,
+        "subsample": subsample,
+        "drop_small": drop_small,
+        "merge_case": merge_case,
+        "ignore": ignore or [],
+        "keep": keep or [],
+        "missing": missing,
+        "header": header,
+        "separator": separator,
+        "decimal": decimal,
+        "encoding": encoding,
+        "sheet": sheet,
+        "features": features,
+        "samples": samples,
+    }
+    [step] = plans.plan([NOTEBOOK], assignments or [], profile=profile)
+    for name, value in flags.items():
+        parameter = step.notebook.parameters[name]
+        if value != parameter.default:
+            step.values.setdefault(name, parameter.check(value))
+    _show_data(step.parameters)
+    with carried_out([step], out, plans.worker_environment(jobs, scheduler)) as done:
+        _flatten(done.folder)
+        report = done.folder / "report.html"
+        answer = write_report(done.folder / "your_data.ipynb", report)
+    print(f"\n{answer}")
+    print(f"\nThe report is {report}, with comparison.csv, the figures and the notebook beside it.")
 
 
 def _show_data(parameters: dict[str, Any]) -> None:
     """Read the data now, so that bad input is refused before anything is written."""
-    from subspace_lab.comparison import read, reading_options
+    from subspace_lab.comparison.samples import read, reading_options
 
     dataset = read(parameters["path"], reading_options(parameters), parameters["drop_small"], parameters["data"])
     (n, width), classes = dataset.X.shape, len(dataset.class_names)
@@ -78,7 +92,7 @@ def _show_data(parameters: dict[str, Any]) -> None:
 def _flatten(folder: Path) -> None:
     """One notebook needs no subfolders."""
     for kind in ("figures", "notebooks"):
-        for file in (inner := folder / kind / "beyond").iterdir():
-            shutil.move(file, folder / file.name)
-        inner.rmdir()
-        inner.parent.rmdir()
+        for file in (folder / kind / "beyond").iterdir():
+            file.replace(folder / file.name)
+        (folder / kind / "beyond").rmdir()
+        (folder / kind).rmdir()

@@ -13,6 +13,9 @@ from typing import Annotated
 
 import typer
 
+from subspace_lab.errors import UsageError, unknown
+
+ASSIGNMENTS = ("1_eigenfaces", "2_neighbours", "3_maps", "4_regularisers", "5_one_label", "6_significance")
 CONFIG = '''\
 """nbgrader's settings for this course. Run nbgrader in this folder, which may be moved or renamed."""
 
@@ -63,7 +66,6 @@ def course(
     ] = "standin",
 ) -> None:
     """Write an nbgrader course with six assignments."""
-    from subspace_lab.notebook.parameters import UsageError, unknown
     from subspace_lab.places import NOTEBOOKS
 
     if data not in ("standin", "real"):
@@ -73,7 +75,7 @@ def course(
             "A course needs nbgrader, which the extra `classroom` installs. In the project's folder, run: "
             "pip install '.[classroom]'"
         )
-    masters = sorted((NOTEBOOKS / "assignments").glob("*.py"))
+    masters = [NOTEBOOKS / "assignments" / f"{name}.py" for name in ASSIGNMENTS]
     try:
         folder = folder.expanduser().resolve()
         _check_free(folder)
@@ -104,8 +106,6 @@ def course(
 
 
 def _check_free(folder: Path) -> None:
-    from subspace_lab.notebook.parameters import UsageError
-
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} is not an empty folder, and nothing will be overwritten. Choose another DIR.")
     if special := re.search(r"[*?\[]|%[0-9a-fA-F]{2}", str(folder)):
@@ -140,8 +140,6 @@ def _write_source(master: Path, folder: Path, literals: dict[str, str]) -> None:
 
 
 def _release(folder: Path) -> None:
-    from subspace_lab.notebook.parameters import UsageError
-
     # nbgrader looks for `alembic` on the PATH when it starts a gradebook, and this environment may not be active.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", "*"]

@@ -12,22 +12,31 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import jupytext
 import nbformat
 import papermill
 from nbformat import NotebookNode
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+from subspace_lab.notebook.catalogue import is_tagged, read_cells
+
+KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 _OWN_KERNEL = "subspace-lab-runner"
+INPUT_ERRORS = ("UsageError", "NotRun", "DataError", "Unavailable")  # the library's, whose messages stand alone
+# With the blank lines that jupytext records, an .ipynb converts back to the very .py that it was built from.
+_KEPT_METADATA = ("tags", "nbgrader", "lines_to_next_cell", "lines_to_end_of_cell_marker")
 
 
 class NotebookFailed(Exception):
-    """A notebook that did not reach its end."""
+    """A notebook that did not reach its end. `kind` is the name of the error that stopped it."""
+
+    def __init__(self, message: str, kind: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
 
 
 def build(source: Path) -> NotebookNode:
-    """The notebook of a percent script, with nothing in it that changes from one build to the next."""
-    return tidy(jupytext.reads(source.read_text(encoding="utf-8"), "py:percent"))
+    """The notebook of a script or an .ipynb file, with nothing in it that changes from one build to the next."""
+    cells = [cell for cell in read_cells(source) if not is_tagged(cell, "injected-parameters")]
+    return tidy(nbformat.from_dict({"cells": cells, "metadata": {}, "nbformat": 4}))
 
 
 def tidy(notebook: NotebookNode) -> NotebookNode:
@@ -38,19 +47,23 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
     notebook.nbformat_minor, count = 5, 0
     for i, cell in enumerate(notebook.cells):
         cell.id = f"cell-{i}"
-        cell.metadata = nbformat.from_dict({k: v for k, v in cell.metadata.items() if k in ("tags", "nbgrader") and v})
-        if cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr" or _without_progress(out)]
-            if cell.execution_count is not None:
-                count += 1
-                for numbered in [cell, *(out for out in cell.outputs if "execution_count" in out)]:
-                    numbered.execution_count = count
+        kept = {key: value for key, value in cell.metadata.items() if key in _KEPT_METADATA and value != []}
+        cell.metadata = nbformat.from_dict(kept)
+        if cell.cell_type != "code":
+            continue
+        for output in cell.outputs:
+            if output.get("name") == "stderr":
+                output.text = _without_progress(output.text)
+        cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr" or output.text.strip()]
+        if cell.execution_count is not None:
+            count += 1
+            for numbered in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
+                numbered.execution_count = count
     return notebook
 
 
-def _without_progress(stream: NotebookNode) -> str:
-    stream.text = re.sub(r"\r(Computing[^\r\n]*| *)", "", stream.text)
-    return stream.text.strip()
+def _without_progress(text: str) -> str:
+    return re.sub(r"\r(Computing[^\r\n]*| *)", "", text)
 
 
 class _Terminal:
@@ -68,59 +81,94 @@ class _Terminal:
 
     def write(self, text: str) -> None:
         text = re.sub(r"Warning: .*\n", self._once, text)
+        if sys.stderr.isatty():
+            sys.stderr.write(text)
+            return
         done = re.findall(r"\rComputing[^\r]*?(\d+)/(\d+) \[", text)
-        if done and not sys.stderr.isatty() and time.monotonic() > self._last + 15:
+        if done and time.monotonic() > self._last + 15:
             self._last = time.monotonic()
-            sys.stderr.write("  {} of {} tasks done\n".format(*done[-1]))
-        sys.stderr.write(
-            text if sys.stderr.isatty() else _without_progress(NotebookNode(text=text)) + "\n" * ("\n" in text)
-        )
+            print("  {} of {} tasks done".format(*done[-1]), file=sys.stderr)
+        if words := _without_progress(text).strip():
+            print(words, file=sys.stderr)
 
     def flush(self) -> None:
         sys.stderr.flush()
 
 
 @contextmanager
-def _own_kernel(environment: dict[str, str]) -> Iterator[Path]:
+def _own_kernel(environment: dict[str, str], imports_from: Path | None) -> Iterator[Path]:
     """A kernel of this very interpreter, so that no kernel the user has installed can take its place."""
     before = os.environ.get("JUPYTER_PATH")
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
+    environment = {**environment, "JPY_SESSION_NAME": ""}  # not that of a JupyterLab from which the command was given
+    if imports_from:
+        argv.append("--IPKernelApp.exec_lines=import os, sys; sys.path.append(os.environ['SUBSPACE_LAB_IMPORTS'])")
+        environment["SUBSPACE_LAB_IMPORTS"] = str(imports_from).replace("$", "$$")  # Jupyter expands $NAME here
     with tempfile.TemporaryDirectory() as folder:
-        (spec := Path(folder) / "kernels" / _OWN_KERNEL).mkdir(parents=True)
-        argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
+        spec = Path(folder, "kernels", _OWN_KERNEL)
+        spec.mkdir(parents=True)
         (spec / "kernel.json").write_text(json.dumps({**KERNEL, "argv": argv, "env": environment}))
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before]))
         try:
             yield Path(folder)
         finally:
-            os.environ.pop("JUPYTER_PATH")
-            os.environ.update({"JUPYTER_PATH": before} if before else {})
+            if before is None:
+                del os.environ["JUPYTER_PATH"]
+            else:
+                os.environ["JUPYTER_PATH"] = before
 
 
-def execute(source: Path, target: Path, parameters: dict[str, Any], environment: dict[str, str] | None = None) -> None:
+def _failure(notebook: NotebookNode) -> BaseException:
+    """What stopped an executed notebook."""
+    for cell in notebook.cells:
+        outputs = cell.get("outputs", [])
+        errors = [output for output in outputs if output.output_type == "error"]
+        if errors and not is_tagged(cell, "raises-exception"):
+            error = errors[0]
+            if error.ename == "KeyboardInterrupt":
+                break
+            task = re.findall(r"\nThis happened in the task[^\n\x1b]*", "\n".join(error.traceback))
+            message = error.evalue if error.ename in INPUT_ERRORS else f"{error.ename}: {error.evalue}"
+            return NotebookFailed(message + "".join(task[-1:]), error.ename)
+        if cell.metadata.get("papermill", {}).get("exception"):  # IPython only prints what is wrong with a %magic
+            printed = "".join(output.text for output in outputs if output.get("name") == "stderr")
+            return NotebookFailed(printed.strip() or "a cell failed without a message", "Error")
+    return KeyboardInterrupt()
+
+
+def execute(
+    notebook: NotebookNode,
+    target: Path,
+    parameters: dict[str, Any],
+    environment: dict[str, str] | None = None,
+    imports_from: Path | None = None,
+) -> None:
     """Write the executed notebook to `target`. One that fails is kept beside it, as NAME.failed.ipynb."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    notebook = build(source)
     # After Ctrl-C papermill returns as if all were done, so a last cell has to prove that it was reached.
-    notebook.cells.append(nbformat.v4.new_code_cell("print('reached')"))
+    proof = nbformat.v4.new_code_cell("print('reached')")
     target.parent.mkdir(parents=True, exist_ok=True)
-    with _own_kernel(environment or {}) as scratch:
-        nbformat.write(notebook, scratch / "in.ipynb")
-        failure: BaseException = KeyboardInterrupt()
+    died = None
+    with _own_kernel(environment or {}, imports_from) as scratch:
+        nbformat.write(nbformat.from_dict({**notebook, "cells": [*notebook.cells, proof]}), scratch / "in.ipynb")
         try:
             papermill.execute_notebook(
-                scratch / "in.ipynb", scratch / "out.ipynb", parameters, kernel_name=_OWN_KERNEL,
-                progress_bar=False, request_save_on_cell_execute=False, stderr_file=_Terminal(),
-            )  # fmt: skip
-        except papermill.PapermillExecutionError as error:
-            if error.ename != "KeyboardInterrupt":
-                last = re.sub(r"\x1b\[[\d;]*m", "", error.traceback[-1])
-                failure = NotebookFailed(
-                    f"{error.evalue or error.ename}{''.join(re.findall(r'.This happened in the task.*', last, re.S))}"
-                )
+                scratch / "in.ipynb",
+                scratch / "out.ipynb",
+                parameters,
+                kernel_name=_OWN_KERNEL,
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                stderr_file=_Terminal(),
+            )
+        except papermill.PapermillExecutionError:
+            pass  # the notebook holds the error
         except RuntimeError as error:
-            failure = NotebookFailed(f"the kernel was stopped, by a signal or for lack of memory ({error})")
-        notebook = nbformat.read(scratch / "out.ipynb", 4)
-    reached = notebook.cells.pop().outputs
-    nbformat.write(tidy(notebook), target if reached else target.with_suffix(".failed.ipynb"))
-    if not reached:
-        raise failure
+            died = NotebookFailed(f"the kernel was stopped, by a signal or for lack of memory ({error})")
+        executed = nbformat.read(scratch / "out.ipynb", 4)
+    if executed.cells.pop().outputs:
+        nbformat.write(tidy(executed), target)
+        return
+    failure = died or _failure(executed)
+    nbformat.write(tidy(executed), target.with_suffix(".failed.ipynb"))
+    raise failure

@@ -1,136 +1,190 @@
-"""A run: the check of its request, its folder, and its record in run.json."""
+"""A run: its folder, the execution of its steps, and its record in run.json."""
 
+import hashlib
 import json
 import platform
-import shutil
 import sys
 import time
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from subspace_lab.notebook.parameters import UsageError, parameters_of, select, source_of, unknown
+from filelock import FileLock, Timeout
+from nbformat import NotebookNode
+
+from subspace_lab.cli.execution import INPUT_ERRORS, NotebookFailed, build, execute
+from subspace_lab.cli.plans import Step
+from subspace_lab.errors import UsageError
+from subspace_lab.notebook.catalogue import Notebook, from_file, is_tagged
 
 FORMAT = 1
 PACKAGES = ("subspace-lab", "numpy", "scipy", "scikit-learn", "numba", "pandas", "papermill")
-SET_BY_THE_RUN = {"out_dir": "--out"}
+RECORD, DRAFT, LOCK = "run.json", "run.json.part", ".lock"
+RESUME = "Run it again to resume from the cache."
 
 
-@dataclass(frozen=True)
-class Workers:
-    jobs: int | None = None
-    scheduler: str | None = None
-
-    def environment(self) -> dict[str, str]:
-        """For the notebooks' kernels. Fails now if the scheduler cannot be used."""
-        if self.scheduler:
-            from subspace_lab.experiments.workers import connect
-
-            try:
-                connect(self.scheduler).close()
-            except ValueError as error:
-                raise UsageError(str(error)) from None
-        return {f"SUBSPACE_LAB_{name.upper()}": str(value) for name, value in asdict(self).items() if value}
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in PACKAGES}}
 
 
-def plan(wanted: list[str], assignments: list[str], **common: str) -> dict[str, dict[str, Any]]:
-    """Each selected notebook with its checked parameters, from texts like "n_splits=3"."""
-    declared = {name: parameters_of(name) for name in select(wanted)}
-    typed = dict(common)
-    for assignment in assignments:
-        key, equals, text = assignment.partition("=")
-        if not equals:
-            raise UsageError(f"-p {assignment!r} should read NAME=VALUE.")
-        key = key.strip()
-        if key in SET_BY_THE_RUN:
-            raise UsageError(f"{key} is set by the run: use {SET_BY_THE_RUN[key]}.")
-        if not any(key in parameters for parameters in declared.values()):
-            choices = sorted({name for parameters in declared.values() for name in parameters} - set(SET_BY_THE_RUN))
-            raise unknown("parameter", key, choices)
-        typed[key] = text.strip()
-    steps = {}
-    for name, parameters in declared.items():
-        try:
-            steps[name] = {key: parameters[key].parse(text) for key, text in typed.items() if key in parameters}
-        except UsageError as error:
-            raise UsageError(f"{name}: {error}") from None
-    return steps
+@dataclass
+class Record:
+    """The content of run.json. `parameters`, `defaults`, `sources` and `seconds` are by notebook."""
+
+    parameters: dict[str, dict[str, Any]]
+    defaults: dict[str, dict[str, Any]]
+    sources: dict[str, dict[str, str]] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=_versions)
+    data: dict[str, Any] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)
+    status: str = "unfinished"
+    error: str = ""
+
+    def write(self, folder: Path) -> None:
+        """Whole or not at all. Takes over what the notebooks have noted of their data."""
+        notes = list(folder.glob("figures/**/data.json"))
+        for note in notes:
+            with suppress(ValueError):  # cut short with its notebook
+                self.data |= json.loads(note.read_bytes())
+        entries = {"format": FORMAT, "status": self.status, **asdict(self)}
+        if not self.error:
+            del entries["error"]
+        (folder / DRAFT).write_text(json.dumps(entries, indent=1, default=repr) + "\n", encoding="utf-8")
+        (folder / DRAFT).replace(folder / RECORD)
+        for note in notes:
+            note.unlink()
 
 
-def check_data(steps: dict[str, dict[str, Any]]) -> None:
-    """With `--data real`, find out now whether the files that the notebooks name can be had."""
-    if not any(values.get("data") == "real" for values in steps.values()):
+def _new_folder() -> Path:
+    stamp = f"{datetime.now():%Y-%m-%d_%H%M%S}"
+    for number in count(1):
+        folder = Path("runs", stamp if number == 1 else f"{stamp}_{number}")
+        with suppress(FileExistsError):
+            folder.mkdir(parents=True)
+            break
+    return folder
+
+
+def _check_free(folder: Path, request: dict[str, Any]) -> None:
+    """A folder in use is refused, unless it holds the same request unfinished."""
+    if all(path.name in (LOCK, DRAFT) for path in folder.iterdir()):
         return
-    from subspace_lab.data.catalogue import CATALOGUE
-    from subspace_lab.data.fetch import Unavailable, fetch
+    earlier = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).is_file() else {}
+    if earlier.get("status", "finished") == "finished" or earlier.get("parameters") != request:
+        raise UsageError(f"{folder} is not empty, and nothing in it will be overwritten. Choose another --out.")
 
-    names = set()
-    for notebook, values in steps.items():
-        if declared := parameters_of(notebook).get("datasets"):
-            names.update(values.get("datasets", declared.default))
+
+@contextmanager
+def _claimed(out: Path | None, request: dict[str, Any]) -> Iterator[Path]:
+    """`out`, or a new folder under runs/, for this run alone. The system frees the lock if the run is killed."""
     try:
-        for source in {source for name in sorted(names & set(CATALOGUE)) for source in CATALOGUE[name].sources}:
-            fetch(source)
-    except Unavailable as error:
-        raise UsageError(str(error)) from None
-
-
-def new_folder(out: Path | None, request: Any = None) -> Path:
-    """`out`, or a new folder under runs/. A folder in use is refused, unless it holds the same request unfinished."""
-    try:
-        if out is None:
-            stamp = f"{datetime.now():%Y-%m-%d_%H%M%S}"
-            out = next(path for n in count(1) if not (path := Path("runs", stamp + f"_{n}" * (n > 1))).exists())
-        elif out.exists() and any(out.iterdir()):
-            earlier = json.loads((out / "run.json").read_bytes()) if (out / "run.json").is_file() else {}
-            if earlier.get("status", "finished") == "finished" or earlier.get("parameters") != request:
-                raise UsageError(f"{out} is not empty, and nothing in it will be overwritten. Choose another --out.")
-        out.mkdir(parents=True, exist_ok=True)
+        folder = out or _new_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        _check_free(folder, request)
+        lock = FileLock(folder / LOCK, blocking=False)
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"Another run is writing to {out}. Wait for it, or choose another --out.") from None
     except (OSError, json.JSONDecodeError) as error:
-        raise UsageError(f"{out} cannot be used for the results: {error}") from None
-    return out.resolve()
-
-
-def carry_out(steps: dict[str, dict[str, Any]], folder: Path, environment: dict[str, str]) -> dict[str, Any]:
-    """Execute the notebooks in order. run.json reads "finished" only once all have reached their end."""
-    from subspace_lab.cli.execution import NotebookFailed, execute
-
-    figures = folder / "figures"
-    figures.mkdir(exist_ok=True)
-    record: dict[str, Any] = {
-        "format": FORMAT,
-        "status": "unfinished",
-        "parameters": steps,
-        "defaults": {name: {p.name: p.default for p in parameters_of(name).values()} for name in steps},
-        "versions": {"python": platform.python_version(), **{name: version(name) for name in PACKAGES}},
-        "data": {},
-        "seconds": {},
-    }
-
-    def write() -> None:
-        if (used := figures / "data.json").is_file():
-            record["data"] |= json.loads(used.read_bytes())
-            used.unlink()
-        (folder / "run.json.part").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
-        shutil.move(folder / "run.json.part", folder / "run.json")
-
+        raise UsageError(f"{out or 'runs/'} cannot be used for the results: {error}") from None
     try:
-        for i, (name, values) in enumerate(steps.items(), 1):
-            write()
-            print(f"[{i}/{len(steps)}] {name}", file=sys.stderr, flush=True)
-            places = {key: str(figures) for key in ("out_dir", "results_dir") if key in parameters_of(name)}
-            target, start = folder / "notebooks" / f"{name}.ipynb", time.monotonic()
-            target.with_suffix(".failed.ipynb").unlink(missing_ok=True)
-            execute(source_of(name), target, places | values, environment)
-            record["seconds"][name] = round(time.monotonic() - start, 1)
-        record["status"] = "finished"
-    except NotebookFailed as error:
-        record |= {"status": "failed", "error": f"{name}: {error}"}
-    except KeyboardInterrupt:
-        record["status"] = "interrupted"
+        _check_free(folder, request)  # another run may have finished in between
+        yield folder.resolve()
     finally:
-        write()
-    return record
+        lock.release()
+    (folder / LOCK).unlink(missing_ok=True)  # from here on the finished record keeps other runs out
+
+
+def _prepared(notebook: Notebook) -> NotebookNode:
+    """A reader's notebook as it stands. One of ours gets the parameters of the reference run, whatever was saved."""
+    built = build(notebook.path)
+    if notebook.is_readers:
+        return built
+    saved = from_file(notebook.path)
+    cells = [cell for cell in built.cells if is_tagged(cell, "parameters")]
+    if not cells:
+        raise UsageError(f"{notebook.path} has lost its cell tagged `parameters`. Restore the file.")
+    cells[0].source = notebook.cell
+    if saved.cell != notebook.cell:
+        note = "its edited parameters cell is ignored. To use that cell, run the file by its path"
+        print(f"Note: {notebook.path}: {note}.", file=sys.stderr)
+    if saved.digest != notebook.digest:
+        print(f"Note: {notebook.path} has been edited outside its parameters cell, and runs so.", file=sys.stderr)
+    return built
+
+
+@dataclass
+class Run:
+    """Steps that write to one folder."""
+
+    steps: list[Step]
+    folder: Path
+    record: Record
+
+    def execute(self, built: list[NotebookNode], environment: dict[str, str]) -> None:
+        for number, (step, cells) in enumerate(zip(self.steps, built), 1):
+            notebook, start = step.notebook, time.monotonic()
+            self.record.write(self.folder)
+            print(f"[{number}/{len(self.steps)}] {notebook.name}", file=sys.stderr, flush=True)
+            target = self.folder / "notebooks" / f"{notebook.name}.ipynb"
+            target.with_suffix(".failed.ipynb").unlink(missing_ok=True)
+            beside = notebook.path.parent if notebook.is_readers else None
+            try:
+                execute(cells, target, self._places(notebook) | step.values, environment, beside)
+            except NotebookFailed as error:
+                raise NotebookFailed(f"{notebook.name}: {error}", error.kind) from None
+            self.record.seconds[notebook.name] = round(time.monotonic() - start, 1)
+        self.record.write(self.folder)
+
+    def _places(self, notebook: Notebook) -> dict[str, str]:
+        """A copy that runs beside its original or another copy gets a folder of its own, so no table is overwritten."""
+        figures = self.folder / "figures"
+        originals = [step.notebook.copy_of or step.notebook.name for step in self.steps]
+        shared = notebook.copy_of not in ("", notebook.name) and originals.count(notebook.copy_of) > 1
+        places = {"out_dir": figures / notebook.path.stem if shared else figures, "results_dir": figures}
+        return {name: str(path) for name, path in places.items() if name in notebook.parameters}
+
+
+def _advice(error: BaseException, folder: Path) -> str:
+    if isinstance(error, NotebookFailed) and error.kind in INPUT_ERRORS:
+        return "Correct that, and run again; with other parameters, choose another --out."
+    if isinstance(error, OSError) or getattr(error, "kind", "") == "OSError":
+        return f"Check that {folder} can be written and that its disk has room. {RESUME}"
+    if isinstance(error, NotebookFailed) and error.kind:
+        return f"The .failed.ipynb file under {folder / 'notebooks'} shows the cell that failed."
+    return RESUME
+
+
+@contextmanager
+def carried_out(steps: list[Step], out: Path | None, environment: dict[str, str]) -> Iterator[Run]:
+    """Execute the steps in order, and then the `with` block. Only after both does run.json read "finished"."""
+    built = [_prepared(step.notebook) for step in steps]
+    record = Record(
+        parameters={step.notebook.name: step.values for step in steps},
+        defaults={step.notebook.name: step.notebook.defaults for step in steps},
+    )
+    for notebook in (step.notebook for step in steps):
+        digest = hashlib.sha256(notebook.path.read_bytes()).hexdigest()
+        record.sources[notebook.name] = {"file": notebook.path.name, "sha256": digest}
+    with _claimed(out, record.parameters) as folder:
+        run = Run(steps, folder, record)
+        try:
+            record.write(folder)
+            (folder / "figures").mkdir(exist_ok=True)
+            run.execute(built, environment)
+            yield run
+            record.status = "finished"
+            record.write(folder)
+        except (NotebookFailed, OSError, KeyboardInterrupt) as error:
+            interrupted = isinstance(error, KeyboardInterrupt)
+            record.status, record.error = ("interrupted", "") if interrupted else ("failed", str(error))
+            with suppress(OSError):  # on a full disk the record stays "unfinished"
+                record.write(folder)
+            cause = "Interrupted." if interrupted else f"Error: {error}"
+            print(f"\n{cause}\nThe run in {folder} is not complete. {_advice(error, folder)}", file=sys.stderr)
+            sys.exit(130 if interrupted else 1)

@@ -1,10 +1,8 @@
-"""The machinery behind the notebook beyond/your_data, which says what is compared and how."""
+"""Is anything more elaborate than PCA or RDA worth it on the user's data? The candidates and the answer.
 
-from subspace_lab.comparison.samples import originals, read, reading_options, twin_safe_splits
-from subspace_lab.comparison.tuning import Method, draw_map, source_code, tune, tuned_score
-from subspace_lab.comparison.verdicts import answer, compare_scores
+The notebook beyond/your_data puts these parts together, and says what is compared and how.
+"""
 
-__all__ = [
-    "Method", "answer", "compare_scores", "draw_map", "originals", "read", "reading_options", "source_code", "tune",
-    "tuned_score", "twin_safe_splits",
-]  # fmt: skip
+from subspace_lab._released import forward
+
+forward(__name__)

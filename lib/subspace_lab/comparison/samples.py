@@ -1,6 +1,5 @@
-"""Gets a data set ready for comparison, and splits it without parting a sample from its copies."""
+"""Gets a data set ready for comparison."""
 
-import hashlib
 import warnings
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -10,23 +9,22 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from subspace_lab.data import DataError, Dataset, load
-from subspace_lab.data.dataset import Array
 from subspace_lab.data.files.reading import Options, ReadingWarning, listed
-from subspace_lab.experiments import Split
+from subspace_lab.experiments.splits import originals
 
 LEAST = 3  # different samples of a class: one each to fit, to choose settings and to test
 
 
-def originals(X: Array) -> Array:
-    """For each row, the number of the first row that equals it."""
-    first: dict[bytes, int] = {}
-    return np.array([first.setdefault(hashlib.sha256(row + 0.0).digest(), i) for i, row in enumerate(X)])
-
-
 def reading_options(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of the notebook's parameters that are arguments of `load` and were set."""
-    given = {f.name: parameters[f.name] for f in fields(Options) if parameters[f.name] not in (f.default, [])}
-    return {name: value for name, value in given.items() if name != "seed" or "subsample" in given}
+    """Those of the parameters that are arguments of `load` and were set."""
+    given = {}
+    for option in fields(Options):
+        value = parameters.get(option.name, option.default)
+        if value != option.default and value != []:
+            given[option.name] = value
+    if "subsample" not in given:
+        given.pop("seed", None)  # it only draws the subsample
+    return given
 
 
 def _digits() -> Dataset:
@@ -65,16 +63,8 @@ def read(path: str, options: Mapping[str, Any], drop_small: bool = False, data: 
     return dataset if keep.all() else dataset.subset(keep)
 
 
-def twin_safe_splits(y: Array, first: Array, rows: Array, test_share: float, n_splits: int, seed: int) -> list[Split]:
-    """Random splits of `rows` that hold out a share of each class. `first` comes from `originals`: rows that have the
-    same entry there stay on one side."""
-    distinct = rows[np.unique(first[rows], return_index=True)[1]]
-    classes = [first[distinct[y[distinct] == label]] for label in np.unique(y[distinct])]
-    counts = [min(max(1, round(test_share * len(members))), max(1, len(members) - 2)) for members in classes]
-    splits = []
-    for i in range(n_splits):
-        random = np.random.RandomState([seed, i, len(rows)])
-        held = np.concatenate([random.permutation(members)[:count] for members, count in zip(classes, counts)])
-        tested = np.isin(first[rows], held)
-        splits.append(Split(rows[~tested], rows[tested]))
-    return splits
+def shuffled(dataset: Dataset, seed: int) -> Dataset:
+    """The same samples, with their labels dealt out at random."""
+    y, labelled = dataset.y.copy(), dataset.y != -1
+    y[labelled] = np.random.RandomState(seed).permutation(y[labelled])
+    return replace(dataset, y=y)

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from subspace_lab.experiments import Split, corrected_t_test, holm
-from subspace_lab.experiments.significance import Difference
+from subspace_lab.experiments import Split, holm, paired_differences
+from subspace_lab.experiments.significance import LEVEL
 
-LEVEL = 0.05
 UNREDUCED = "no reduction"
 SIMPLE = ("PCA", "RDA", UNREDUCED)
 
@@ -18,12 +17,14 @@ def _commonest(values: pd.Series) -> str:
     return str(values.mode().iloc[0])
 
 
-def _test(differences: pd.Series, splits: Sequence[Split]) -> Difference:
-    """Scores move in whole samples, so all splits may agree by luck. The spread is then one test sample, not zero."""
-    d = differences.to_numpy(float).round(9)
-    if len(d) > 1 and np.ptp(d) == 0:
-        d += np.linspace(-100, 100, len(d)) / len(splits[0].test)
-    return corrected_t_test(d, float(np.mean([len(split.test) / len(split.train) for split in splits])))
+def _tested(scores: pd.DataFrame, baseline: str | Mapping[str, str], splits: Sequence[Split]) -> pd.DataFrame:
+    """The tests of `paired_differences` on these splits, by method."""
+    columns = ["difference", "low", "high", "p_value", "holm"]
+    if scores.empty:
+        return pd.DataFrame(columns=columns, dtype=float)
+    test_to_train = float(np.mean([len(split.test) / len(split.train) for split in splits]))
+    tests = paired_differences(scores, baseline, test_to_train, decimals=9, step=100 / len(splits[0].test))
+    return tests.set_index("method")[columns].astype(float)
 
 
 def compare_scores(
@@ -38,24 +39,19 @@ def compare_scores(
     good = scores[~scores.method.isin(errors.index)].reindex(
         columns=["method", "split", "score", "dimensions", "settings", "warning"]
     )
-    wide, groups = good.pivot(index="split", columns="method", values="score"), good.groupby("method")
-
-    def tests(against: Mapping[str, pd.Series]) -> pd.DataFrame:
-        found = {m: _test(wide[m] - other, splits) for m, other in against.items()}
-        return pd.DataFrame(list(found.values()), list(found), ["difference", "low", "high", "p_value"], dtype=float)
-
-    table = pd.DataFrame({"mean": wide.mean(), "sd": wide.std()}, pd.Index(scores.method.unique(), name="method"))
-    table = table.join(tests({m: wide[baselines[m]] for m in wide if baselines[m] in wide and baselines[m] != m}))
-    table["p_value"], table["p_before_holm"] = holm(table.p_value), table.p_value
+    groups, methods = good.groupby("method"), pd.Index(scores.method.unique(), name="method")
+    table = pd.DataFrame({"mean": groups.score.mean(), "sd": groups.score.std()}, methods)
+    tests = _tested(good, baselines, splits)
+    table = table.join(tests[["difference", "low", "high"]]).assign(p_value=tests.holm, p_before_holm=tests.p_value)
     table["baseline"] = table.index.map(baselines)
 
-    n = len(splits[0].test)
-    table["beats_chance"] = (
-        holm(stats.binom.sf(np.round(table["mean"].round(9) * n / 100) - 1, n, chance / 100)) < LEVEL
-    )
-    simple = table["mean"].reindex(SIMPLE).dropna().round(9)
-    lead = tests(dict.fromkeys(wide, wide[simple.idxmax()]) if len(simple) else {})
-    table["beats_simple"] = table.index.isin(lead.index[(lead.p_value < LEVEL) & (lead.difference > 0)])
+    n_test = len(splits[0].test)
+    n_right = np.round(table["mean"].round(9) * n_test / 100)
+    table["beats_chance"] = holm(stats.binom.sf(n_right - 1, n_test, chance / 100)) < LEVEL
+    table["beats_simple"] = False
+    if len(simple := table["mean"].reindex(SIMPLE).dropna().round(9)):
+        lead = _tested(good, simple.idxmax(), splits)
+        table["beats_simple"] = table.index.isin(lead.index[(lead.p_value < LEVEL) & (lead.difference > 0)])
 
     clear = table.p_value < LEVEL
     verdicts = {
@@ -92,11 +88,9 @@ def answer(table: pd.DataFrame, chance: float) -> tuple[str, str | None]:
         best = means[worth.index].idxmax()
         row = table.loc[best]
         p = "p < 0.001" if row.p_value < 0.001 else f"p = {row.p_value:.3f}"
-        also = f" and is also clearly ahead of {named(rival)}" * (rival != row.baseline)
-        return (
-            f"Yes: use {named(best)}, which beats {row.baseline} by {row.difference:.1f} points ({p}){also}{end}",
-            best,
-        )
+        also = f" and is also clearly ahead of {named(rival)}" if rival != row.baseline else ""
+        reason = f"which beats {row.baseline} by {row.difference:.1f} points ({p}){also}"
+        return f"Yes: use {named(best)}, {reason}{end}", best
     if len(better):
         best = means[better.index].idxmax()
         reason = f"{named(best)} beats {table.baseline[best]}, but is not clearly ahead of {named(rival)}"

@@ -1,11 +1,24 @@
-"""Splits, cached parallel evaluation, and significance tests."""
+"""Splits, cached parallel trials, tuning and significance tests, for any data and any methods."""
 
+from subspace_lab._released import forward
+from subspace_lab.experiments.cases import Case, evaluate
 from subspace_lab.experiments.evaluation import trials
-from subspace_lab.experiments.significance import corrected_t_test, holm, p_against_best, paper_p_value
+from subspace_lab.experiments.significance import corrected_t_test, holm, paired_differences
 from subspace_lab.experiments.splits import Split, leave_condition_out, one_label_splits, random_splits
 from subspace_lab.experiments.tasks import Task, run
 
 __all__ = [
-    "Split", "Task", "corrected_t_test", "holm", "leave_condition_out", "one_label_splits", "p_against_best",
-    "paper_p_value", "random_splits", "run", "trials",
-]  # fmt: skip
+    "Case",
+    "Split",
+    "Task",
+    "corrected_t_test",
+    "evaluate",
+    "holm",
+    "leave_condition_out",
+    "one_label_splits",
+    "paired_differences",
+    "random_splits",
+    "run",
+    "trials",
+]
+forward(__name__)

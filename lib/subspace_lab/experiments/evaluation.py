@@ -1,26 +1,80 @@
-"""The experiment that both papers repeat: reduce on a split's training rows, classify, and score the test rows."""
+"""The basic trial: reduce on a split's training rows, classify, and score the test rows."""
 
+import warnings
 import zlib
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import PCA, KernelPCA
+from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.utils import get_tags
 
+from subspace_lab.errors import UsageError, unknown
 from subspace_lab.experiments.splits import Split
 from subspace_lab.experiments.tasks import Task
 from subspace_lab.methods import LLE, CurvilinearCA, Isomap, NearestNeighbor
 from subspace_lab.methods.base import Array, Reducer, check_below_samples, check_count, check_square_fits
 
+# Keywords that someone may expect to change a trial. As tags they would only label it.
+_LIKE_ARGUMENTS = ("dimensions", "transductive", "scoring", "scorer", "metric", "classifiers", "cv", "groups", "n_jobs")
+
+
+def class_codes(y: Array) -> Array:
+    """The classes as 0, 1, ..., which leaves -1 free to mean "unlabelled"."""
+    return np.unique(y, return_inverse=True)[1]
+
+
+def _dense(rows: Any) -> Array:
+    return rows.toarray() if sparse.issparse(rows) else np.asarray(rows)
+
+
+def _collapsed(points: Array, scale: float) -> bool:
+    """Whether most of the points lie on one spot, in a space whose size is `scale`."""
+    offsets = np.abs(points - np.median(points, axis=0)).reshape(len(points), -1).max(axis=1)
+    return bool(np.median(offsets) <= 1e-6 * scale)
+
+
+def reduce_split(
+    X: Array, y: Array, split: Split, reducer: BaseEstimator | None, transductive: bool = False
+) -> tuple[Array, Array]:
+    """Fit `reducer` itself, and return the coordinates of the training and the test rows. `y` holds class codes.
+
+    It sees the labels of the training rows alone. With `transductive` it is also fitted on the test rows.
+    """
+    n_train, n_test = len(split.train), len(split.test)
+    if reducer is None:
+        return X[split.train].reshape(n_train, -1), X[split.test].reshape(n_test, -1)
+    rows = np.concatenate([split.seen, split.test]) if transductive else split.seen
+    labels = np.full(len(rows), -1)
+    labels[:n_train] = y[split.train]
+    reduced = _dense(reducer.fit_transform(X[rows], labels))
+    train = reduced[:n_train]
+    test = reduced[-n_test:] if transductive else _dense(reducer.transform(X[split.test]))
+    if _collapsed(test, np.ptp(train, axis=0).max()) and not _collapsed(X[split.test], 0):
+        warnings.warn(
+            "The embedding has collapsed: most test samples fall on one point, so the score says nothing. "
+            "Is a kernel width, radius or resolution far from the scale of the data?",
+            stacklevel=2,
+        )
+    return train, test
+
+
+def count_right(train: Array, test: Array, y: Array, split: Split) -> int:
+    """How many test rows get their class from the nearest training row, in these coordinates."""
+    predicted = NearestNeighbor().fit(train, y[split.train]).predict(test)
+    return int(np.sum(predicted == y[split.test]))
+
 
 def _seeded(estimator: BaseEstimator, split: Split) -> BaseEstimator:
     """A fresh copy whose seeds depend on the split and its own `random_state`, never on the worker."""
-    copy, base = clone(estimator), zlib.crc32(split.train.astype("<i8").tobytes())
+    copy, of_split = clone(estimator), zlib.crc32(split.train.astype("<i8").tobytes())
     seeds = {name: seed for name, seed in copy.get_params().items() if name.endswith("random_state")}
-    return copy.set_params(**{name: (base + int(seed or 0)) % 2**32 for name, seed in seeds.items()})
+    return copy.set_params(**{name: (of_split + int(seed or 0)) % 2**32 for name, seed in seeds.items()})
 
 
 def score_split(
@@ -30,48 +84,51 @@ def score_split(
     reducer: BaseEstimator | None,
     classifiers: Mapping[str, BaseEstimator],
     dimensions: Sequence[int] | None,
+    scoring: Any,
     transductive: bool,
 ) -> list[dict[str, Any]]:
     """One reduction, shared by every classifier and every number of leading dimensions."""
-    y, n, chosen = np.unique(y, return_inverse=True)[1], len(split.train), {}
-    if reducer is None:
-        train, test = X[split.train].reshape(n, -1), X[split.test].reshape(len(split.test), -1)
-    else:
-        reducer = _seeded(reducer, split)
-        rows = np.concatenate([split.train, split.unlabelled, split.test[: None if transductive else 0]])
-        reduced = reducer.fit_transform(X[rows], np.where(np.arange(len(rows)) < n, y[rows], -1))
-        train, test = (
-            reduced[:n],
-            reduced[-len(split.test) :] if transductive else reducer.transform(X[split.test]),
-        )
-        chosen = {f"best_{name}": value for name, value in getattr(reducer, "best_params_", {}).items()}
-    results = []
-    for d in dimensions or [train.shape[1]]:
+    codes = class_codes(y)
+    reducer = None if reducer is None else _seeded(reducer, split)
+    train, test = reduce_split(X, codes, split, reducer, transductive)
+    chosen = {f"best_{name}": value for name, value in getattr(reducer, "best_params_", {}).items()}
+    labels = codes if scoring is None else y  # a scorer may ask for a class by its name
+    scorer = get_scorer(scoring or "accuracy")
+    rows = []
+    for asked in dimensions or [train.shape[1]]:
+        kept = min(asked, train.shape[1])
+        size = {"dimensions": kept, "dimensions_asked": asked} if dimensions else {"dimensions": kept}
         for name, classifier in classifiers.items():
-            predicted = _seeded(classifier, split).fit(train[:, :d], y[split.train]).predict(test[:, :d])
-            results.append(
-                {
-                    "classifier": name,
-                    "dimensions": d,
-                    "score": 100 * np.mean(predicted == y[split.test]),
-                    **chosen,
-                }
-            )
-    return results
+            fitted = _seeded(classifier, split).fit(train[:, :kept], labels[split.train])
+            score = 100 * scorer(fitted, test[:, :kept], labels[split.test])
+            rows.append({"classifier": name, **size, "score": score, **chosen})
+    return rows
 
 
-def _check_sizes(reducer: BaseEstimator, n_samples: int, n_features: int) -> None:
-    """Catch at once the sizes that would otherwise fail only when their task comes up."""
-    for part in [reducer, *reducer.get_params().values()]:
-        if isinstance(part, Reducer | PCA | KernelPCA):
-            for name in ("n_neighbors", "n_components"):
-                if isinstance(value := getattr(part, name, None), Integral):
-                    check_below_samples(name, value, n_samples)
-        if isinstance(part, PCA) and isinstance(part.n_components, Integral):
-            most = n_features - (part.svd_solver == "arpack")
-            check_count("n_components", part.n_components, most, f"{n_features} features")
-        if isinstance(part, KernelPCA | LLE | Isomap | CurvilinearCA):
-            check_square_fits(n_samples, type(part).__name__)
+def check_reducer(name: str, reducer: Any, splits: Sequence[Split], n_features: int, dataset: str) -> None:
+    """Catch at once what would otherwise fail only when its task comes up."""
+    if reducer is None:
+        return
+    if isinstance(reducer, type) or not hasattr(reducer, "get_params") or not hasattr(reducer, "fit_transform"):
+        raise UsageError(f"{name} is not a reducer: give a scikit-learn transformer, such as PCA(10), or None.")
+    try:
+        for n_samples in sorted({len(split.seen) for split in splits}):
+            for part in [reducer, *reducer.get_params().values()]:
+                _check_sizes(part, n_samples, n_features)
+    except ValueError as error:
+        raise UsageError(f"{name} on {dataset}: {error}") from None
+
+
+def _check_sizes(estimator: Any, n_samples: int, n_features: int) -> None:
+    if isinstance(estimator, Reducer | PCA | KernelPCA):
+        for name in ("n_neighbors", "n_components"):
+            if isinstance(value := getattr(estimator, name, None), Integral):
+                check_below_samples(name, value, n_samples)
+    if isinstance(estimator, PCA) and isinstance(estimator.n_components, Integral):
+        most = n_features - 1 if estimator.svd_solver == "arpack" else n_features
+        check_count("n_components", estimator.n_components, most, f"{n_features} features")
+    if isinstance(estimator, KernelPCA | LLE | Isomap | CurvilinearCA):
+        check_square_fits(n_samples, type(estimator).__name__)
 
 
 def trials(
@@ -83,26 +140,74 @@ def trials(
     *,
     dimensions: Sequence[int] | None = None,
     transductive: bool = False,
+    scoring: Any = None,
     **tags: Any,
 ) -> list[Task]:
-    """One task per reducer and split, for `run`. Its rows hold the tags, then `method`, `split`, `classifier`,
-    `dimensions`, `score` (percent correct), and `best_...` for whatever the reducer chose by cross-validation.
+    """One task per reducer and split, for `run`.
 
-    A reducer of None leaves the data as it is; the classifier is by default the nearest neighbour. `dimensions`
-    scores each of several numbers of leading coordinates. `transductive` shows the test rows, without labels, to
-    the reducers that use none.
+    Parameters
+    ----------
+    X : ndarray of shape (n_samples, n_features) or (n_samples, height, width)
+        The samples.
+    y : ndarray of shape (n_samples,)
+        Their classes, of any type. Every value is a class, also -1: the splits say which rows are unlabelled.
+    splits : sequence of Split
+        The same for every reducer.
+    reducers : mapping of str to transformer or None
+        By name. None leaves the data as it is.
+    classifiers : mapping of str to classifier, optional
+        By name. By default the nearest neighbour, as "NN".
+    dimensions : sequence of int, optional
+        Score each of these numbers of leading coordinates. By default all coordinates are used.
+    transductive : bool, default=False
+        Show the test rows, without labels, to the reducers that use no labels.
+    scoring : str or callable, optional
+        A scikit-learn scorer, such as "balanced_accuracy". By default the accuracy.
+    **tags : object
+        Further columns of the results. They change nothing else.
+
+    Returns
+    -------
+    list of Task
+        Their rows hold the tags, `method`, `split`, `classifier`, `dimensions` (as many as were really used, beside
+        `dimensions_asked` if you asked), `score` (times 100), and `best_...` for what a reducer chose by
+        cross-validation.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.decomposition import PCA
+    >>> from subspace_lab.experiments import random_splits, run, trials
+    >>> X, y = load_iris(return_X_y=True)
+    >>> scores = run(trials(X, y, random_splits(y, 10, n_splits=2), {"PCA": PCA(2)}))
+    >>> scores[["method", "split", "classifier", "dimensions"]]
+      method  split classifier  dimensions
+    0    PCA      0         NN           2
+    1    PCA      1         NN           2
     """
     classifiers = dict(classifiers or {"NN": NearestNeighbor()})
-    wanted = None if dimensions is None else [int(d) for d in dimensions]
+    wanted = None if dimensions is None else [int(count) for count in dimensions]
+    for count in wanted or []:
+        check_count("dimensions", count)
+    if isinstance(scoring, str) and scoring not in get_scorer_names():
+        raise unknown("scoring", scoring, get_scorer_names())
+    for tag in tags:
+        if get_close_matches(tag, _LIKE_ARGUMENTS, cutoff=0.85):
+            warnings.warn(f"{tag} is no argument of trials: it only becomes a column of the results.", stacklevel=2)
     tasks = []
     for method, reducer in reducers.items():
-        sees_test = transductive and reducer is not None and not get_tags(reducer).target_tags.required
+        check_reducer(method, reducer, splits, X[0].size, tags.get("dataset", "these data"))
+        sees_test = transductive and reducer is not None and not _needs_labels(reducer)
         for i, split in enumerate(splits):
-            try:
-                if reducer is not None:
-                    _check_sizes(reducer, len(split.train) + len(split.unlabelled), X[0].size)
-            except ValueError as error:
-                raise ValueError(f"{method} on {tags.get('dataset', 'these data')}: {error}") from None
-            arguments = (X, y, split, reducer, classifiers, wanted, sees_test)
+            arguments = (X, y, split, reducer, classifiers, wanted, scoring, sees_test)
             tasks.append(Task(score_split, arguments, {**tags, "method": method, "split": i}))
     return tasks
+
+
+def parts_of(estimator: BaseEstimator) -> list[BaseEstimator]:
+    """An estimator and those inside it, such as the steps of a pipeline."""
+    return [part for part in [estimator, *estimator.get_params().values()] if isinstance(part, BaseEstimator)]
+
+
+def _needs_labels(reducer: BaseEstimator) -> bool:
+    return any(get_tags(part).target_tags.required for part in parts_of(reducer))

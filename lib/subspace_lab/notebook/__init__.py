@@ -1,9 +1,11 @@
-"""What every notebook starts with: the types of its parameters, and the `Lab` that loads data and shows results."""
+"""What every notebook starts with: the types of its parameters, and the `LabBook` that shows and saves its results."""
 
 from importlib import import_module
 from typing import Any
 
-from subspace_lab.notebook.kinds import (
+from subspace_lab._released import forward
+from subspace_lab.errors import require
+from subspace_lab.kinds import (
     Count,
     DataMode,
     FaceSets,
@@ -18,15 +20,40 @@ from subspace_lab.notebook.kinds import (
     Splits,
     TableSets,
     Whole,
+    Width,
+    check,
+    pick,
 )
+from subspace_lab.notebook.verdicts import in_part
 
 __all__ = [
-    "Count", "DataMode", "FaceSets", "Folder", "Lab", "Mapped", "NonNegative", "Positive", "Profile", "Seed",
-    "Several", "Share", "Splits", "TableSets", "Whole",
-]  # fmt: skip
+    "Count",
+    "DataMode",
+    "FaceSets",
+    "Folder",
+    "LabBook",
+    "Mapped",
+    "NonNegative",
+    "Positive",
+    "Profile",
+    "Seed",
+    "Several",
+    "Share",
+    "Splits",
+    "TableSets",
+    "Whole",
+    "Width",
+    "check",
+    "in_part",
+    "pick",
+    "require",
+]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Lab":  # on first use: the command checks parameters without loading pandas and matplotlib
-        return import_module("subspace_lab.notebook.lab").Lab
+    if name == "LabBook":  # on first use: the command checks parameters without loading pandas and matplotlib
+        return import_module("subspace_lab.notebook.labbook").LabBook
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+forward(__name__)

@@ -1,43 +1,31 @@
-"""Finds the notebooks, reads their parameters cells, and checks values against them."""
+"""The lines of a parameters cell, and the values that a command line gives them."""
 
 import ast
-import builtins
 import re
-import typing
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-import pydantic
 import yaml
 
-from subspace_lab.errors import UsageError, unknown
-from subspace_lab.notebook import kinds
-from subspace_lab.places import NOTEBOOKS
+from subspace_lab import kinds
 
-
-def _describe(annotation: Any) -> str:
-    origin, args = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is typing.Annotated:
-        limits = [limit for extra in args[1:] for limit in getattr(extra, "metadata", [])]
-        signs = {"ge": ">=", "gt": ">", "le": "<=", "lt": "<"}
-        bounds = [
-            f"{sign} {getattr(limit, key)}" for limit in limits for key, sign in signs.items() if hasattr(limit, key)
-        ]
-        if names := getattr(getattr(args[-1], "func", None), "args", None):
-            return f"{', '.join(names[0])} or a path"
-        return " ".join([_describe(args[0]), " and ".join(bounds)]).strip()
-    if origin is typing.Literal:
-        return " | ".join(args)
-    if origin in (list, dict):
-        return f"list of {_describe(args[0])}" if origin is list else "{data set: value}"
-    words = {int: "whole number", float: "number", bool: "true | false", str: "text", type(None): "none"}
-    return ", or ".join(map(_describe, args)) if args else words[annotation]
+# The names that a type in a parameters cell may use
+_TYPES = {
+    **vars(kinds),
+    "__builtins__": {kind.__name__: kind for kind in (bool, int, float, str, list, dict)},
+    "Literal": Literal,
+}
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """A line `name: Type = default` of a parameters cell. Its meaning is the comment beside or above it."""
+    """A line `name: Type = default` or `name = default`. Its meaning is the comment beside or above it.
+
+    A default that has to be computed, such as `list(range(4, 6))`, is kept as its source.
+    """
 
     name: str
     annotation: Any
@@ -46,78 +34,76 @@ class Parameter:
 
     @property
     def kind(self) -> str:
-        return _describe(self.annotation)
+        return "any value" if self.annotation is Any else kinds.describe(self.annotation)
 
-    def check(self, value: Any, strict: bool = True) -> Any:
-        try:
-            return pydantic.TypeAdapter(self.annotation).validate_python(value, strict=strict)
-        except pydantic.ValidationError as error:
-            reasons = [f" ({e['ctx']['error']})" for e in error.errors() if e["type"] == "value_error"]
-            raise UsageError(
-                f"{self.name}={value!r} is not possible{''.join(reasons[:1])}. Expected: {self.kind}."
-            ) from None
+    def check(self, value: Any) -> Any:
+        return kinds.checked(self.annotation, self.name, value)
 
     def parse(self, text: str) -> Any:
         """A value as typed on a command line: 3, 1e-3, false, none, [3,5], 3,5 or {orl: 10}."""
         if self.kind == "text":
             return self.check(text)
-        if self.kind.startswith("list") and not text.lstrip().startswith("[") and text.lower() not in ("none", "null"):
-            return self.check(
-                [text] if Path(text).exists() else [part.strip() for part in text.split(",")], strict=False
-            )
-        if text.lstrip().startswith("{"):
-            text = re.sub(r"[:=]\s*(?=[^,:=]*[,}])", ": ", text)  # YAML needs the space in {orl:10}
-        try:
-            value = yaml.load(text, yaml.BaseLoader)  # everything stays text until the type says otherwise
-        except yaml.YAMLError:
-            value = text
-        return self.check(None if text.lower() in ("none", "null") else value, strict=False)
+        is_list = isinstance(self.default, list) if self.annotation is Any else self.kind.startswith("list")
+        value = _as_texts(text, is_list)
+        if self.annotation is Any:
+            return _guessed(value)
+        return kinds.checked(self.annotation, self.name, value, from_text=True)
 
 
-def source_of(name: str) -> Path:
-    return NOTEBOOKS / f"{name}.py"
+def _as_texts(text: str, is_list: bool) -> Any:
+    """The lists and dicts in a typed value. All else stays text until a type says otherwise."""
+    if text.lower() in ("none", "null"):
+        return None
+    if is_list and not text.startswith("["):
+        return [text] if Path(text).exists() else [part.strip() for part in text.split(",")]
+    if text.startswith("{"):
+        text = re.sub(r"[:=]\s*(?=[^,:=]*[,}])", ": ", text)  # YAML needs the space in {orl:10}
+    if text.startswith(("[", "{", "'", '"')):
+        with suppress(yaml.YAMLError):
+            return yaml.load(text, yaml.BaseLoader)
+    return text
 
 
-def title_of(name: str) -> str:
-    heading = re.search(r"^# # (.+)", source_of(name).read_text(encoding="utf-8"), re.MULTILINE)
-    return heading[1] if heading else ""
+def _guessed(value: Any) -> Any:
+    """For a parameter without a type: text that reads as a number or a truth value becomes one."""
+    if isinstance(value, list):
+        return [_guessed(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _guessed(item) for key, item in value.items()}
+    for kind in (int, float):
+        with suppress(TypeError, ValueError):
+            return kind(value)
+    return _WORDS.get(str(value).lower(), value)
 
 
-def parameters_of(name: str) -> dict[str, Parameter]:
-    text = source_of(name).read_text(encoding="utf-8")
-    cell = re.search(r'^# %%[^\n]*"parameters"[^\n]*\n(.*?)(?=^# %%|\Z)', text, re.MULTILINE | re.DOTALL)
-    source = cell[1] if cell else ""
-    lines, found = source.splitlines(), {}
-    for node in ast.parse(source).body:
-        if not (isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name) and node.value):
-            raise UsageError(f"In {name}, `{ast.unparse(node)}` should read `name: Type = literal`.")
-        above = lines[node.lineno - 2] if node.lineno > 1 and lines[node.lineno - 2].startswith("# ") else ""
-        meaning = lines[node.lineno - 1].partition("  # ")[2] or above[2:]
-        annotation = eval(ast.unparse(node.annotation), {**vars(builtins), **vars(kinds)})
-        found[node.target.id] = Parameter(node.target.id, annotation, ast.literal_eval(node.value), meaning)
+def _annotation(node: ast.expr | None) -> Any:
+    if node is None:
+        return Any
+    try:
+        return eval(ast.unparse(node), dict(_TYPES))
+    except (NameError, AttributeError, TypeError):  # a type of the reader's own, which only the kernel knows
+        return Any
+
+
+def _default(node: ast.expr) -> Any:
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return ast.unparse(node)
+
+
+def read_cell(source: str) -> dict[str, Parameter]:
+    """The names that a cell assigns. Nothing is executed, and other statements are passed over."""
+    lines = ["" if line.startswith(("%", "!")) else line for line in source.splitlines()]
+    found = {}
+    for node in ast.parse("\n".join(lines)).body:
+        if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
+            continue
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        if isinstance(target, ast.Name):
+            beside = lines[node.lineno - 1].partition("  # ")[2]
+            above = lines[node.lineno - 2] if node.lineno > 1 else ""
+            meaning = beside or (above[2:] if above.startswith("# ") else "")
+            annotation = _annotation(getattr(node, "annotation", None))
+            found[target.id] = Parameter(target.id, annotation, _default(node.value), meaning)
     return found
-
-
-def all_notebooks() -> list[str]:
-    """In reading order, except that those which read other notebooks' tables come last."""
-    paths = [path for pattern in ("*.py", "*/*.py") for path in NOTEBOOKS.glob(pattern)]
-    names = [path.relative_to(NOTEBOOKS).with_suffix("").as_posix() for path in paths]
-    names = [name for name in names if not name.startswith(("assignments/", "."))]
-    place = {"beyond": 1, "start_here": 2}
-    return sorted(
-        names,
-        key=lambda name: (place.get(name.partition("/")[0], 0), "results_dir" in parameters_of(name), name),
-    )
-
-
-def select(wanted: list[str]) -> list[str]:
-    """Notebooks by name or folder. With none: both papers, the second look and start_here."""
-    names, chosen = all_notebooks(), set()
-    if not wanted:
-        return [name for name in names if name != "beyond/your_data"]
-    for typed in wanted:
-        item = re.sub(r"^(\./)?notebooks/|(\.py|\.ipynb|/)$", "", typed.replace("\\", "/"))
-        if not (found := [name for name in names if item in (name, name.partition("/")[0])]):
-            raise unknown("notebook", typed, names)
-        chosen.update(found)
-    return [name for name in names if name in chosen]

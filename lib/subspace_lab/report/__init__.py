@@ -1,19 +1,8 @@
-"""Published values, agreement with them, and the tables and plots that show it."""
+"""Tables and plots of results, for any data and any methods."""
 
-from subspace_lab.report.agreement import published, score_table, verdict
-from subspace_lab.report.layout import against_published, agreement_summary, misses, paper_layout
-from subspace_lab.report.plots import (
-    COLOURS,
-    NAMES,
-    agreement_plot,
-    montage,
-    plot_mean,
-    show_image,
-    thumbnails,
-)
-from subspace_lab.report.scorecard import scorecard
+from subspace_lab._released import forward
+from subspace_lab.report.plots import COLOURS, montage, plot_mean, show_image, thumbnails
+from subspace_lab.report.tables import NAMES, by_method, gain_over
 
-__all__ = [
-    "COLOURS", "NAMES", "against_published", "agreement_plot", "agreement_summary", "misses", "montage",
-    "paper_layout", "plot_mean", "published", "score_table", "scorecard", "show_image", "thumbnails", "verdict",
-]  # fmt: skip
+__all__ = ["COLOURS", "NAMES", "by_method", "gain_over", "montage", "plot_mean", "show_image", "thumbnails"]
+forward(__name__)

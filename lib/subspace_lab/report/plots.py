@@ -1,5 +1,6 @@
 """The look that all figures share, and the few plots that recur."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -13,40 +14,56 @@ from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from numpy.typing import NDArray
 
-from subspace_lab.report.agreement import JUDGED
+from subspace_lab.report.tables import NAMES
 
 # Okabe and Ito's colours, then some of Paul Tol's. Methods that never meet in a figure may share one.
-BLACK, ORANGE, SKY, GREEN, BLUE, RED, PINK = (
-    "#222222",
-    "#E69F00",
-    "#56B4E9",
-    "#009E73",
-    "#0072B2",
-    "#D55E00",
-    "#CC79A7",
-)
-WINE, OLIVE, INDIGO, TEAL, GREY = "#882255", "#999933", "#332288", "#44AA99", "#8C8C8C"
+BLACK = "#222222"
+ORANGE = "#E69F00"
+SKY = "#56B4E9"
+GREEN = "#009E73"
+BLUE = "#0072B2"
+RED = "#D55E00"
+PINK = "#CC79A7"
+WINE = "#882255"
+OLIVE = "#999933"
+INDIGO = "#332288"
+TEAL = "#44AA99"
+GREY = "#8C8C8C"
 CYCLE = [BLUE, ORANGE, GREEN, RED, SKY, PINK, BLACK, OLIVE, WINE, GREY]
-COLOURS = defaultdict(lambda: GREY, {
-    "PCA": BLACK, "KPCA": SKY, "LPP": ORANGE, "LLE": GREEN, "ISOMAP": BLUE, "CCA": PINK,
-    "2DPCA": TEAL, "BPCA": OLIVE, "SOM": RED, "ViSOM": INDIGO, "gViSOM": WINE,
-    "RDA": BLUE, "LapLDA": RED, "LapLDAcv": PINK, "class-specific LapLDA": OLIVE, "GPDA": GREEN,
-    "SDA": WINE, "compact SDA": ORANGE, "pruned SDA": INDIGO, "SPP": TEAL, "GoLPP": SKY,
-})  # fmt: skip
-NAMES = {
-    "orl": "ORL", "yale": "Yale", "ar": "AR", "pie": "PIE", "pie-frontal": "PIE frontal", "usps": "USPS",
-    "20newsgroups": "20 Newsgroups", "waveform": "Waveform", "satimage": "Satimage", "letter": "Letter A to M",
-    "soybean": "Soybean",
-}  # fmt: skip
+_METHODS = {
+    BLACK: ["PCA"],
+    SKY: ["KPCA", "GoLPP"],
+    ORANGE: ["LPP", "compact SDA"],
+    GREEN: ["LLE", "GPDA"],
+    BLUE: ["ISOMAP", "RDA"],
+    PINK: ["CCA", "LapLDAcv"],
+    TEAL: ["2DPCA", "SPP"],
+    OLIVE: ["BPCA", "class-specific LapLDA"],
+    RED: ["SOM", "LapLDA"],
+    INDIGO: ["ViSOM", "pruned SDA"],
+    WINE: ["gViSOM", "SDA"],
+}
+COLOURS = defaultdict(lambda: GREY, {method: colour for colour, methods in _METHODS.items() for method in methods})
+_STYLE: dict[Any, Any] = {
+    "figure.constrained_layout.use": True,
+    "figure.figsize": (7, 4),
+    "figure.facecolor": "white",
+    "font.size": 9.5,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#555555",
+    "axes.prop_cycle": plt.cycler(color=CYCLE),
+    "axes.axisbelow": True,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "lines.linewidth": 1.6,
+    "lines.markersize": 4,
+}
 
 
 def use_style() -> None:
-    mpl.rcParams.update({
-        "figure.constrained_layout.use": True, "figure.figsize": (7, 4), "figure.facecolor": "white",
-        "font.size": 9.5, "axes.titlesize": 10, "axes.spines.top": False, "axes.spines.right": False,
-        "axes.edgecolor": "#555555", "axes.prop_cycle": plt.cycler(color=CYCLE), "axes.axisbelow": True,
-        "grid.color": "#E6E6E6", "legend.frameon": False, "lines.linewidth": 1.6, "lines.markersize": 4,
-    })  # fmt: skip
+    mpl.rcParams.update(_STYLE)
 
 
 def plain(text: object) -> str:
@@ -60,6 +77,16 @@ def panels(count: int, width: float = 3.1, height: float = 2.9, **options: Any) 
     return figure, list(axes[0])
 
 
+def panel_grid(count: int, width: float, height: float, columns: int = 3, **options: Any) -> tuple[Figure, list[Axes]]:
+    """`count` axes in rows of at most `columns`, each `width` by `height` inches."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure, axes = plt.subplots(rows, columns, figsize=(width * columns, height * rows), squeeze=False, **options)
+    for spare in axes.flat[count:]:
+        spare.remove()
+    return figure, list(axes.flat[:count])
+
+
 def legend_above(figure: Figure, columns: int = 7) -> None:
     """One legend for all panels."""
     entries = {label: handle for ax in figure.axes for handle, label in zip(*ax.get_legend_handles_labels())}
@@ -67,17 +94,57 @@ def legend_above(figure: Figure, columns: int = 7) -> None:
 
 
 def montage(images: NDArray[Any], columns: int | None = None, gap: int = 2) -> NDArray[Any]:
-    """Images side by side in one array, with NaN (drawn blank) between them."""
+    """Images side by side in one array, with NaN (drawn blank) between them.
+
+    Parameters
+    ----------
+    images : ndarray of shape (n_images, height, width)
+        In reading order.
+    columns : int, optional
+        Images in a row. By default all.
+    gap : int, default=2
+        Pixels between neighbours.
+
+    Returns
+    -------
+    ndarray
+
+    Examples
+    --------
+    >>> from subspace_lab.report import montage
+    >>> montage([[[1, 1]], [[2, 2]]], gap=1)
+    array([[ 1.,  1., nan,  2.,  2.]])
+    """
     columns = columns or len(images)
-    padded = np.pad(
-        np.asarray(images, float), ((0, -len(images) % columns), (0, gap), (0, gap)), constant_values=np.nan
-    )
+    blanks = -len(images) % columns  # that fill the last row
+    padded = np.pad(np.asarray(images, float), ((0, blanks), (0, gap), (0, gap)), constant_values=np.nan)
     sheet = np.vstack([np.hstack(list(row)) for row in padded.reshape(-1, columns, *padded.shape[1:])])
     return sheet[: len(sheet) - gap, : sheet.shape[1] - gap]
 
 
 def show_image(ax: Axes, image: NDArray[Any], title: str = "", stretch: bool = False) -> None:
-    """A grey image from black at 0 to white at 1, or with `stretch` over its own range."""
+    """Draw a grey image, from black at 0 to white at 1.
+
+    Parameters
+    ----------
+    ax : Axes
+        Where to draw.
+    image : ndarray of shape (height, width)
+        NaN is left blank.
+    title : str, optional
+        Goes above it.
+    stretch : bool, default=False
+        Run from black to white over the image's own range instead.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from subspace_lab.report import show_image
+    >>> ax = Figure().subplots()
+    >>> show_image(ax, [[0.25, 0.5]], stretch=True)
+    >>> print(*ax.images[0].get_clim())
+    0.25 0.5
+    """
     ax.imshow(
         image,
         cmap="gray",
@@ -95,9 +162,35 @@ def thumbnails(
     size: float = 0.11,
     colours: Sequence[Any] | None = None,
 ) -> None:
-    """Draw as many of the images at their points as fit without overlap. `size` is a share of the axes' height.
+    """Draw as many of the images at their points as fit without overlap.
 
     Call it last, once the figure has all its titles and legends: it fixes the layout to measure the axes.
+
+    Parameters
+    ----------
+    ax : Axes
+        On which the points are already plotted.
+    points : ndarray of shape (n_images, 2)
+        Where each image belongs.
+    images : ndarray of shape (n_images, height, width)
+        Grey images.
+    size : float, default=0.11
+        An image's height, as a share of the axes' height.
+    colours : sequence of colours, optional
+        Of each image's frame.
+
+    Examples
+    --------
+    Of two images on the same spot, only one is drawn.
+
+    >>> import numpy as np
+    >>> from matplotlib.figure import Figure
+    >>> from subspace_lab.report import thumbnails
+    >>> ax, points = Figure().subplots(), np.array([[0, 0], [0, 0], [1, 1]])
+    >>> dots = ax.scatter(*points.T)
+    >>> thumbnails(ax, points, np.ones((3, 8, 8)))
+    >>> len(ax.artists)
+    2
     """
     ax.margins(0.6 * size + 0.02)
     ax.figure.figure.draw_without_rendering()
@@ -116,40 +209,52 @@ def thumbnails(
 def plot_mean(
     ax: Axes, rows: pd.DataFrame, x: str, y: str = "score", label: str = "", spread: str = "sd", **style: Any
 ) -> None:
-    """The mean of `y` over the splits against `x`, in the colour of the method `label`, with a band of ± one
-    standard deviation (`spread="sd"`) or standard error ("sem"), or with none ("")."""
+    """Plot the mean over the splits against a setting, with a band for the spread.
+
+    Parameters
+    ----------
+    ax : Axes
+        Where to draw.
+    rows : DataFrame
+        One per split and value of `x`.
+    x : str
+        The column for the horizontal axis.
+    y : str, default="score"
+        The column to average.
+    label : str, optional
+        For the legend. A method's name also chooses its colour.
+    spread : {"sd", "sem", ""}, default="sd"
+        A band of ± one standard deviation, ± one standard error, or none.
+    **style : object
+        As for `Axes.plot`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from matplotlib.figure import Figure
+    >>> from subspace_lab.report import plot_mean
+    >>> ax = Figure().subplots()
+    >>> plot_mean(ax, pd.DataFrame({"k": [5, 5, 10, 10], "score": [80, 84, 90, 92]}), "k", label="LLE")
+    >>> ax.lines[0].get_ydata()
+    array([82., 91.])
+    """
     groups = rows.groupby(x)[y]
-    mean, half = groups.mean(), (groups.std() if spread == "sd" else groups.sem()).fillna(0)
-    at, style = mean.index.to_numpy(float), {"color": COLOURS[label], "marker": "o", **style}
-    ax.plot(at, mean.to_numpy(), label=label, **style)
+    mean = groups.mean()
+    places = mean.index.to_numpy(float)
+    style = {"color": COLOURS[label], "marker": "o", **style}
+    ax.plot(places, mean.to_numpy(), label=label, **style)
     if spread:
-        ax.fill_between(at, mean - half, mean + half, color=style["color"], alpha=0.12, linewidth=0)
+        half = (groups.std() if spread == "sd" else groups.sem()).fillna(0)
+        ax.fill_between(places, mean - half, mean + half, color=style["color"], alpha=0.12, linewidth=0)
 
 
-def agreement_plot(ax: Axes, table: pd.DataFrame, by: str = "method", what: str = "accuracy (%)") -> None:
-    """Ours against the published value for each cell with a verdict, over bands of 1 and 3 points."""
-    cells = table[table.verdict.isin(JUDGED)]
-    ax.set(xlabel=f"published {what}", ylabel=f"our {what}", aspect="equal")
-    if cells.empty:
-        ax.text(0.5, 0.5, "No cell is comparable with the paper", ha="center", transform=ax.transAxes)
-        ax.set(xticks=[], yticks=[])
-        return
-    both = cells[["published", "ours"]].to_numpy(float)
-    ends = np.array([both.min() - 1.5, both.max() + 1.5])
-    for points, shade in ((3, "#EFEFEF"), (1, "#D8D8D8")):
-        words = f"within {points} point{'s' * (points > 1)}"
-        ax.fill_between(ends, ends - points, ends + points, color=shade, linewidth=0, label=words, zorder=0)
-    for i, (name, group) in enumerate(cells.groupby(by, sort=False)):
-        colour = COLOURS[name] if by == "method" else CYCLE[i]
-        ax.scatter(
-            group.published,
-            group.ours,
-            22,
-            colour,
-            marker="os^Dv<>P"[i % 8],
-            linewidths=0.4,
-            edgecolors="white",
-            label=name,
-        )
-    ax.set(xlim=ends, ylim=ends)
-    ax.legend(loc="upper left", handletextpad=0.4, labelspacing=0.3)
+def forest(ax: Axes, tests: pd.DataFrame, title: str, by: str = "method", level: float = 0.05) -> None:
+    """The rows of `paired_differences` as dots with their intervals. A filled dot is significant after Holm."""
+    for place, test in enumerate(tests.itertuples()):
+        colour = COLOURS[test.method]
+        ax.plot([test.low, test.high], [place, place], color=colour)
+        fill = colour if test.holm < level else "white"
+        ax.plot(test.difference, place, "o", color=colour, markerfacecolor=fill, markersize=6)
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.set_yticks(range(len(tests)), [plain(NAMES.get(name, name)) for name in tests[by]])
+    ax.set(title=title, ylim=(len(tests) - 0.4, -0.6))

@@ -4,6 +4,7 @@ import html
 import io
 import textwrap
 from base64 import b64encode
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,9 @@ from matplotlib.patches import Rectangle
 from PIL import Image
 
 from subspace_lab.report.plots import RED, plain
+from subspace_lab.report.tables import Strong
 
 VALUES = "application/vnd.subspace-lab.values+json"
-
-
-class Strong(str):
-    """Text that a table sets in bold."""
 
 
 def _publish(bundle: dict[str, Any], values: Any, tolerance: float, **metadata: Any) -> None:
@@ -39,54 +37,65 @@ def show_text(markdown: str, tolerance: float = 0) -> None:
     _publish({"text/markdown": markdown, "text/plain": markdown}, [], tolerance)
 
 
-def _cell(value: Any, digits: int) -> str:
+def show_plain(text: str, tolerance: float = 0) -> None:
+    """A paragraph in which nothing is markup, so it may hold users' text."""
+    page = f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(text)}</p>'
+    _publish({"text/html": page, "text/plain": text}, [], tolerance)
+
+
+def _text(value: Any, digits: int) -> str:
+    if isinstance(value, str):
+        return value
     if pd.isna(value):
         return ""
-    return f"{round(float(value), digits) + 0:.{digits}f}" if isinstance(value, float | np.floating) else str(value)
+    if isinstance(value, float | np.floating):
+        return f"{round(float(value), digits) + 0:.{digits}f}"  # adding 0 turns -0.0 into 0.0
+    return str(value)
+
+
+def _tag(name: str, text: str, side: str) -> str:
+    inner = f"<b>{html.escape(text)}</b>" if isinstance(text, Strong) else html.escape(text)
+    wrap = "" if name == "th" or len(text) > 30 else ";white-space:nowrap"
+    return f'<{name} style="text-align:{side}{wrap}">{inner}</{name}>'
+
+
+def _side(column: list[str]) -> str:
+    """Words stand left, and numbers right."""
+    return "left" if any(text[:1].isalpha() and text != "not run" for text in column) else "right"
+
+
+def _row_labels(index: pd.Index, digits: int) -> Iterator[list[str]]:
+    """Each row's keys, blank as far as they repeat the row above."""
+    above: tuple[Any, ...] = ()
+    for key in index:
+        keys = key if isinstance(key, tuple) else (key,)
+        yield ["" if keys[: i + 1] == above[: i + 1] else _text(keys[i], digits) for i in range(index.nlevels)]
+        above = keys
 
 
 def show_table(frame: pd.DataFrame, caption: str, values: pd.DataFrame | None, digits: int, tolerance: float) -> None:
     """Every row of `frame`, with all text escaped. `values` holds the numbers behind cells that are text."""
-    named = any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex)
-    heads = [name or "" for name in frame.index.names] if named else []
+    has_labels = any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex)
+    corner = [str(name or "") for name in frame.index.names] if has_labels else []
     columns = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
-
-    def tag(name: str, text: str, align: str = "right") -> str:
-        inner = f"<b>{html.escape(text)}</b>" if isinstance(text, Strong) else html.escape(text)
-        wrap = "" if name == "th" or len(text) > 30 else ";white-space:nowrap"
-        return f'<{name} style="text-align:{align}{wrap}">{inner}</{name}>'
-
-    rows = [
-        [value if isinstance(value, str) else _cell(value, digits) for value in row] for row in frame.itertuples(False)
-    ]
-    sides = [
-        "left" if any(text[:1].isalpha() and text != "not run" for text in column) else "right" for column in zip(*rows)
-    ]
-    sides = sides or ["right"] * len(columns)
-    lines = [
-        "".join(
-            [
-                *(tag("th", str(name), "left") for name in heads),
-                *map(tag, ["th"] * len(columns), columns, sides),
-            ]
-        )
-    ]
-    previous: tuple[Any, ...] = ()
-    for key, row in zip(frame.index, rows):
-        key = key if isinstance(key, tuple) else (key,)
-        labels = ["" if key[: i + 1] == previous[: i + 1] else _cell(key[i], digits) for i in range(len(heads))]
-        lines.append("".join([*(tag("th", text, "left") for text in labels), *map(tag, ["td"] * len(row), row, sides)]))
-        previous = key
+    rows = [[_text(value, digits) for value in row] for row in frame.itertuples(index=False)]
+    sides = [_side([row[j] for row in rows]) for j in range(len(columns))]
     notes = frame.attrs.get("notes", [])
-    lines += [
-        f'<td colspan="{len(heads) + len(columns)}" style="text-align:left">{html.escape(note)}</td>' for note in notes
-    ]
-    body = "".join(f"<tr>{line}</tr>" for line in lines[1:])
+
+    def line(labels: list[str], kind: str, cells: list[str]) -> str:
+        tags = [_tag("th", label, "left") for label in labels if has_labels]
+        tags += [_tag(kind, cell, side) for cell, side in zip(cells, sides)]
+        return f"<tr>{''.join(tags)}</tr>"
+
+    body = [line(labels, "td", row) for labels, row in zip(_row_labels(frame.index, digits), rows)]
+    width = len(corner) + len(columns)
+    body += [f'<tr><td colspan="{width}" style="text-align:left">{html.escape(note)}</td></tr>' for note in notes]
     page = (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(caption)}</p><div style="overflow-x:auto">'
-        f'<table class="dataframe"><thead><tr>{lines[0]}</tr></thead><tbody>{body}</tbody></table></div></div>'
+        f'<table class="dataframe"><thead>{line(corner, "th", columns)}</thead><tbody>{"".join(body)}</tbody></table>'
+        "</div></div>"
     )
-    text = pd.DataFrame(rows, frame.index, columns).to_string(index=named) if rows else "(no rows)"
+    text = pd.DataFrame(rows, frame.index, columns).to_string(index=has_labels) if rows else "(no rows)"
     numbers = (frame if values is None else values).select_dtypes("number").to_numpy(float, na_value=np.nan)
     _publish({"text/html": page, "text/plain": "\n".join([caption, text, *notes])}, numbers, tolerance)
 
@@ -133,15 +142,15 @@ def show_figure(figure: Figure, caption: str, source: str, standin: bool, path: 
     options: dict[str, Any] = {"format": "png", "bbox_inches": "tight", "metadata": {"Software": None}}
     if path:
         figure.savefig(path, dpi=200, **options)
-    figure.savefig(picture := io.BytesIO(), dpi=130, **options)
+    picture = io.BytesIO()
+    figure.savefig(picture, dpi=130, **options)
     with Image.open(picture) as image:
         width = round(image.width * 0.75)
         if picture.getbuffer().nbytes > 200_000:  # photographs; 256 colours keep the notebook small
-            image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2).save(
-                picture := io.BytesIO(), "png"
-            )
+            reduced = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2)
+            picture = io.BytesIO()
+            reduced.save(picture, "png")
     bundle = {"image/png": b64encode(picture.getvalue()).decode(), "text/plain": f"{caption} {source}"}
     _publish(bundle, plotted_values(figure), tolerance, **{"image/png": {"width": width, "alt": caption}})
-    page = f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(caption)}</p>'
-    _publish({"text/html": page, "text/plain": caption}, [], tolerance)
+    show_plain(caption, tolerance)
     plt.close(figure)

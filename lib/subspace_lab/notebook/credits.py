@@ -1,0 +1,44 @@
+"""Whose data lie behind an output, and whether they are only a stand-in."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pandas as pd
+
+from subspace_lab.data import Dataset
+from subspace_lab.data.catalogue import CATALOGUE
+
+
+class Credit(NamedTuple):
+    words: str
+    is_standin: bool
+
+
+def of_dataset(dataset: Dataset) -> Credit:
+    if dataset.origin == "standin" or not dataset.credit:
+        return Credit(dataset.title, dataset.origin == "standin")
+    return Credit(f"{dataset.title} ({dataset.credit})", False)
+
+
+def of_rows(table: pd.DataFrame) -> dict[str, Credit]:
+    """By data set, from the columns `dataset` and `data` of a table of results."""
+    if "data" not in table:
+        return {}
+    named = table.assign(dataset=table.get("dataset", "pie-frontal"))  # a table of that set alone does not name it
+    credits = {}
+    for name, origin in named[named.data != "missing"][["dataset", "data"]].drop_duplicates().to_numpy():
+        entry = CATALOGUE.get(name)
+        if origin == "standin":
+            credits[name] = Credit(f"{entry.title if entry else name} stand-in", True)
+        else:
+            credits[name] = Credit(f"{entry.title} ({entry.credit})" if entry else "your own data", False)
+    return credits
+
+
+def sentence(credits: Iterable[Credit]) -> Credit:
+    """Several credits as one line."""
+    distinct = list(dict.fromkeys(credits))
+    names = "; ".join(credit.words for credit in distinct) or "made up for this notebook"
+    if any(credit.is_standin for credit in distinct):
+        return Credit(f"STAND-IN DATA, not the paper's: {names}.", True)
+    return Credit(f"Data: {names}.", False)

@@ -1,0 +1,325 @@
+"""Huang & Yin, "On Nonlinear Dimensionality Reduction for Face Recognition": data, splits, settings and methods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist
+from sklearn.base import BaseEstimator
+from sklearn.decomposition import PCA, KernelPCA
+from sklearn.pipeline import Pipeline
+
+from subspace_lab import kinds
+from subspace_lab.data import DataError, Dataset, load
+from subspace_lab.errors import UsageError
+from subspace_lab.experiments import Case, Split, leave_condition_out, random_splits
+from subspace_lab.experiments.cases import run_some, trials_of
+from subspace_lab.kinds import Count, Positive, Seed, Several, Width, checked
+from subspace_lab.methods import (
+    LLE,
+    LPP,
+    SOM,
+    BlockMap,
+    BlockPCA,
+    CurvilinearCA,
+    FisherNN,
+    GrowingViSOM,
+    Isomap,
+    LinearSVM,
+    NearestNeighbor,
+    SoftKNN,
+    TwoDPCA,
+    ViSOM,
+    nonlinearity_rate,
+)
+from subspace_lab.methods.base import Array
+from subspace_lab.papers.agreement import FIXED_SPLITS, PAPER_SPLITS, published
+from subspace_lab.papers.experiment import Experiment, labelled_rows, overridden
+
+PAPER = published("huang_yin/settings").set_index("dataset").to_dict("index")  # each set's image size and `Settings`
+N_SPLITS = PAPER_SPLITS["huang_yin"]
+PIE_TRAINING = 100  # images per person
+
+# Sections 3.1 and 3.3: the faces and their splits
+
+
+def load_faces(
+    datasets: Sequence[str], data: str = "auto", ar_path: str = "", images_only: bool = False
+) -> list[Dataset]:
+    """The named sets at their full size, without unlabelled images. AR only if it was supplied."""
+    names, ar_path = checked(kinds.FaceSets, "datasets", datasets), checked(kinds.Folder, "ar_path", ar_path)
+    sets = [labelled_rows(load(name, data=data, ar_path=ar_path)) for name in names if name != "ar" or ar_path]
+    if not sets:
+        raise DataError("Nothing to run: AR needs a licensed copy. Set ar_path to its folder.")
+    if images_only and (tables := [faces.title for faces in sets if faces.images is None]):
+        raise DataError(f"{tables[0]} is a table, but this notebook needs images.")
+    return sets
+
+
+def shrunk(faces: Dataset) -> Dataset:
+    """At the size of the experiments on vectors. The user's own faces keep theirs."""
+    return faces.resized(PAPER[faces.name]["height"], PAPER[faces.name]["width"]) if faces.name in PAPER else faces
+
+
+def protocols(faces: Dataset, train_sizes: Sequence[int], n_splits: int, seed: int) -> dict[int | None, list[Split]]:
+    """Section 3.3's splits, by training images per person; the key is None where the paper has one protocol."""
+    if faces.name in FIXED_SPLITS:
+        return {None: leave_condition_out(faces.factors["condition"])}
+    if faces.name == "pie":
+        return {None: random_splits(faces.y, PIE_TRAINING, n_splits, seed)}
+    fewest = np.unique(faces.y, return_counts=True)[1].min()
+    if too_many := [size for size in train_sizes if size >= fewest]:
+        raise UsageError(
+            f"train_sizes: {too_many[0]} training images per person leave none to test on {faces.title}, where a "
+            f"person has {fewest}. Use at most {fewest - 1}."
+        )
+    return {size: random_splits(faces.y, size, n_splits, seed) for size in train_sizes}
+
+
+def split_ratio(cell: pd.Series) -> float:
+    """Test images per training image, in the splits behind a cell of Table 1 or 2."""
+    if cell.dataset == "orl":
+        return (10 - cell.train_per_subject) / cell.train_per_subject
+    return {"yale": 1 / 10, "ar": 1 / 3, "pie": (170 - PIE_TRAINING) / PIE_TRAINING}[cell.dataset]
+
+
+# Section 3.3: the settings
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the methods of Tables 1 and 2 need to know for one data set."""
+
+    n_components: Count  # dimensions kept of a vector
+    sigma: Width  # of KPCA's kernel
+    n_neighbors: Count  # LLE's K
+    radius: Positive  # Isomap's ε
+    n_epochs: Count  # of CCA
+    n_rows: Count  # that 2DPCA keeps
+    block_size: Count
+    map_size: Count  # nodes along a side
+    visom_resolution: Positive | None  # λ; None takes it from the spread of the blocks
+    gvisom_resolution: Positive | None
+    seed: Seed = 0
+
+
+def paper_settings(dataset: str) -> Settings:
+    printed = {name: value for name, value in PAPER[dataset].items() if name not in ("height", "width")}
+    return overridden(Settings(**printed), printed)  # which makes floats of lengths printed as whole numbers
+
+
+def _scaled_settings(faces: Dataset, n_train: int) -> Settings:
+    """For the user's own faces: ORL's, with lengths taken from the data's distances."""
+    orl, distances = paper_settings("orl"), pdist(faces.X[:: len(faces.X) // 300 + 1])
+    return replace(
+        orl,
+        n_components=min(orl.n_components, n_train - 2, faces.X.shape[1] - 1),
+        n_neighbors=min(orl.n_neighbors, n_train - 1),
+        sigma=float(f"{np.median(distances):.3g}"),
+        radius=float(f"{np.quantile(distances, 0.999):.3g}"),
+        visom_resolution=None,
+        gvisom_resolution=None,
+    )
+
+
+def settings_for(faces: Dataset, n_train: int, **given: Any) -> Settings:
+    """The settings given for this set, or else the paper's, or else ones scaled to the data."""
+    start = paper_settings(faces.name) if faces.name in PAPER else _scaled_settings(faces, n_train)
+    return overridden(start, given, faces.name)
+
+
+def cases(faces: Dataset, train_sizes: Sequence[int], n_splits: int, seed: int, **given: Any) -> list[Case]:
+    """A set as it is given, with its splits and `settings_for` it: one case per number of training images."""
+    train_sizes, seed = checked(Several[Count], "train_sizes", train_sizes), checked(Seed, "seed", seed)
+    return [
+        Case(faces, splits, settings_for(faces, len(splits[0].train), seed=seed, **given), {"train_per_subject": size})
+        for size, splits in protocols(faces, train_sizes, n_splits, seed).items()
+    ]
+
+
+def cheaper(case: Case, n_splits: int, n_test: int) -> Case:
+    """With only the first random splits, and at most `n_test` test images in each. Fixed splits all stay."""
+    splits = case.splits if case.dataset.name in FIXED_SPLITS else case.splits[:n_splits]
+    return replace(
+        case, splits=[Split(split.train, split.test[:: len(split.test) // (n_test + 1) + 1]) for split in splits]
+    )
+
+
+def _as_in_paper(case: Case) -> Settings | None:
+    name = case.dataset.name
+    return replace(paper_settings(name), seed=case.settings.seed) if name in PAPER else None
+
+
+# Section 3.3.1: Table 1
+
+
+def vector_cases(
+    sets: Sequence[Dataset], train_sizes: Sequence[int], seed: int, profile: str, n_splits: int | None, **given: Any
+) -> list[Case]:
+    """The rows of Table 1."""
+    found = []
+    for faces in sets:
+        repeats = kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=1 if faces.name == "pie" else 3)
+        found += cases(shrunk(faces), train_sizes, repeats, seed, **given)
+    return found
+
+
+def vector_methods(settings: Settings) -> dict[str, BaseEstimator]:
+    """The six reducers of Table 1."""
+    d = settings.n_components
+    return {
+        "PCA": PCA(d, svd_solver="arpack"),
+        "KPCA": KernelPCA(d, kernel="rbf", gamma=1 / (2 * settings.sigma**2), eigen_solver="arpack"),
+        "LPP": LPP(d, weight="cosine", supervised=True),
+        "LLE": LLE(d, settings.n_neighbors),
+        "ISOMAP": Isomap(d, radius=settings.radius),
+        "CCA": CurvilinearCA(d, settings.n_epochs, random_state=settings.seed),
+    }
+
+
+def vector_classifiers() -> dict[str, BaseEstimator]:
+    """The four classifiers of Table 1."""
+    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "LDA": FisherNN(), "SVM": LinearSVM(C=100)}
+
+
+TABLE1 = Experiment("huang_yin/table1", vector_methods, _as_in_paper, vector_classifiers())
+
+# Section 3.3.2: Table 2
+
+
+def block_cases(
+    sets: Sequence[Dataset], train_sizes: Sequence[int], seed: int, profile: str, n_splits: int | None, **given: Any
+) -> list[Case]:
+    """The rows of Table 2."""
+    found = []
+    for faces in sets:
+        repeats = kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=1 if faces.name == "pie" else 2)
+        found += cases(faces, train_sizes, repeats, seed, **given)
+    return found
+
+
+def block_methods(settings: Settings) -> dict[str, BaseEstimator]:
+    """The five reducers of Table 2."""
+    shape, seed = (settings.map_size, settings.map_size), settings.seed
+    som = SOM(shape, random_state=seed)
+    visom = ViSOM(shape, settings.visom_resolution, random_state=seed, interpolate=False)
+    gvisom = GrowingViSOM(shape, settings.gvisom_resolution, random_state=seed, interpolate=False)
+    return {
+        "2DPCA": TwoDPCA(settings.n_rows),
+        "BPCA": BlockPCA(settings.block_size, n_components=2),
+        "SOM": BlockMap(som, settings.block_size),
+        "ViSOM": BlockMap(visom, settings.block_size),
+        "gViSOM": BlockMap(gvisom, settings.block_size),
+    }
+
+
+def voter_size(reducer: BaseEstimator | None) -> int:
+    """How many features vote together in soft k-NN: those of one block or one column, or else each alone."""
+    last = reducer[-1] if isinstance(reducer, Pipeline) else reducer
+    if isinstance(last, TwoDPCA | BlockPCA):
+        return last.n_components
+    return 2 if isinstance(last, BlockMap) else 1
+
+
+def block_classifiers(reducer: BaseEstimator | None) -> dict[str, BaseEstimator]:
+    """The three classifiers of Table 2."""
+    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(voter_size(reducer)), "SVM": LinearSVM(C=100)}
+
+
+TABLE2 = Experiment("huang_yin/table2", block_methods, _as_in_paper, block_classifiers)
+
+# Section 3.2: Figures 1 to 4
+
+
+@dataclass(frozen=True)
+class PictureSettings:
+    """What the caption of a figure gives."""
+
+    sigma: Width
+    n_neighbors: Count
+    resolution: Positive
+    seed: Seed = 0
+
+
+CAPTIONS = {
+    "isomap-faces": PictureSettings(2.0, 4, 0.55),  # σ and λ are halved, as our images have half the paper's side
+    "orl": PictureSettings(4.0, 10, 0.06),
+    "yale": PictureSettings(4.0, 12, 0.05),
+    "pie": PictureSettings(0.15, 16, 0.05),
+}
+PEOPLE = {"orl": 10, "yale": 5, "pie": 3}  # in Figures 2, 3 and 4
+
+
+def picture_settings(dataset: str, **given: Any) -> PictureSettings:
+    """The settings given for this set, or else its caption's."""
+    return overridden(CAPTIONS[dataset], given, dataset)
+
+
+def draw_people(faces: Dataset, seed: int, draw: int) -> Dataset:
+    """All images of as many random people as the set's figure shows."""
+    people = np.random.RandomState([seed, draw]).choice(np.unique(faces.y), PEOPLE[faces.name], replace=False)
+    return faces.subset(np.isin(faces.y, people))
+
+
+def picture_methods(X: Array, settings: PictureSettings) -> dict[str, list[tuple[str, BaseEstimator]]]:
+    """The six embeddings of rows X in their principal axes: the caption's setting, and for four a fallback."""
+    seed, neighbourhoods = settings.seed, (settings.n_neighbors, 2 * settings.n_neighbors)
+    widths = (settings.sigma, np.median(pdist(X)).round(1))
+    spacings = (settings.resolution, (4 * X[:, 0].std() / 20).round(2))
+    return {
+        "PCA": [("", PCA(2, svd_solver="full"))],
+        "KPCA": [
+            (f"σ = {width:.3g}", KernelPCA(2, kernel="rbf", gamma=1 / (2 * width**2), eigen_solver="dense"))
+            for width in widths
+        ],
+        "LLE": [(f"K = {k}", LLE(2, k)) for k in neighbourhoods],
+        "ISOMAP": [(f"K = {k}", Isomap(2, k)) for k in neighbourhoods],
+        "SOM": [("", SOM((20, 20), 8000, random_state=seed))],
+        "gViSOM": [
+            (f"λ = {spacing:.3g}", GrowingViSOM((20, 20), spacing, 8000, random_state=seed, grow_every=200))
+            for spacing in spacings
+        ],
+    }
+
+
+# Section 4: Figures 6 and 7
+
+
+def quoted_rates(sets: Sequence[Dataset]) -> pd.DataFrame:
+    """The nonlinearity rates that the text quotes, beside ours. A match is within 0.01."""
+    rates = published("huang_yin/nlr").rename(columns={"nlr": "published"}).assign(ours=np.nan, data="missing")
+    for faces in sets:
+        if (own := rates.dataset == faces.name).any():
+            rates.loc[own, "ours"] = nonlinearity_rate(faces.X, rates.dimensions[own])
+            rates.loc[own, "data"] = faces.origin
+    verdicts = {
+        "not run": rates.ours.isna(),
+        "not comparable": rates.data != "real",
+        "match": (rates.ours - rates.published).abs() <= 0.01,
+    }
+    return rates.assign(verdict=np.select(list(verdicts.values()), list(verdicts), "differs"))
+
+
+def scores_by_dimension(cases: Sequence[Case], dimensions: Sequence[int]) -> pd.DataFrame:
+    """Figure 7: the nearest neighbour after each of Table 1's reducers, in those `dimensions` that a case allows.
+
+    Five of the reducers order their coordinates, so one fit serves all. CCA is fitted anew for each. LPP's curve
+    runs on flat where it has no more directions. The column `rate` is the nonlinearity rate at each dimension.
+    """
+    tasks, rates = [], {}
+    for case in cases:
+        most = min(len(case.splits[0].train) - 2, case.dataset.X.shape[1] - 1)
+        fitting = [count for count in sorted(dimensions) if count <= most] or [1]
+        for count, rate in zip(fitting, nonlinearity_rate(case.dataset.X, fitting)):
+            rates[case.dataset.name, count] = rate
+        ordered = vector_methods(replace(case.settings, n_components=fitting[-1]))
+        del ordered["CCA"]
+        tasks += trials_of(case, ordered, dimensions=fitting)
+        for count in fitting:
+            cca = vector_methods(replace(case.settings, n_components=count))["CCA"]
+            tasks += trials_of(case, {"CCA": cca}, dimensions=[count])
+    scores = run_some(tasks)
+    scores["dimensions"] = scores.pop("dimensions_asked")
+    return scores.assign(rate=[rates[cell] for cell in zip(scores.dataset, scores.dimensions)])
