@@ -15,6 +15,7 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 check: .venv/dev  ## needs the real data: a paper-scale run against figures/, then nbval
 	$(BIN)/python -m tools.reference check
@@ -22,8 +23,8 @@ check: .venv/dev  ## needs the real data: a paper-scale run against figures/, th
 refresh: .venv/core  ## rewrite the committed notebooks and figures/; ONLY=qiao for some
 	$(BIN)/python -m tools.reference refresh $(ONLY)
 
-lab: .venv/core
-	$(BIN)/jupyter lab notebooks $(ARGS)
+lab: .venv/core  ## JupyterLab on your own copy of the notebooks, in my-notebooks/
+	$(BIN)/subspace-lab lab $(ARGS)
 
 book: .venv/book  ## the static site, in build/book
 	$(BIN)/python -m tools.book

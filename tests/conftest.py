@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import warnings
 
 import matplotlib
 import pytest
@@ -52,3 +53,44 @@ def command(tmp_path):
         return subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=600)
 
     return run
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """The outputs that a `LabBook` shows, as a growing list of their contents by type."""
+    from subspace_lab.notebook import display
+
+    bundles = []
+    monkeypatch.setattr(display, "display", lambda bundle, **_: bundles.append(bundle))
+    monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)  # which a LabBook replaces
+    monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
+    return bundles
+
+
+class Kernel:
+    """One of our notebooks in this process, whose cells can be run in any order."""
+
+    def __init__(self, name, out_dir):
+        from subspace_lab.notebook.catalogue import ours, read_cells
+
+        self.cells = [cell.source for cell in read_cells(ours()[name].path) if cell.cell_type == "code"]
+        self.parameters = ours()[name].cell
+        self.variables, self.out_dir = {"__name__": "__main__"}, out_dir
+
+    def run(self, *parts, until=None, **values):
+        """The cells that hold these `parts`, or all up to one. The `values` are typed into the parameters cell."""
+        with warnings.catch_warnings():
+            for cell in self.cells:
+                if cell == self.parameters:
+                    exec(cell, self.variables)
+                    self.variables |= {"out_dir": str(self.out_dir), **values}
+                elif not parts or any(part in cell for part in parts):
+                    exec(cell, self.variables)
+                if until and until in cell:
+                    break
+        return self.variables
+
+
+@pytest.fixture
+def kernel(tmp_path, shown):
+    return lambda name: Kernel(name, tmp_path)

@@ -20,7 +20,7 @@ from classroom_mistakes import MISTAKES, SHORT_CUTS
 from subspace_lab import classroom
 from subspace_lab.cli import course as course_module
 from subspace_lab.cli.execution import build
-from subspace_lab.notebook.parameters import UsageError
+from subspace_lab.errors import UsageError
 from subspace_lab.places import NOTEBOOKS
 
 pytest.importorskip("nbgrader", reason="needs the extra `classroom`")

@@ -10,12 +10,14 @@ import pytest
 from sklearn.decomposition import PCA
 
 import subspace_lab as sl
-from subspace_lab import comparison
 from subspace_lab.cli.compare import compare
-from subspace_lab.comparison import Method, originals, twin_safe_splits
+from subspace_lab.comparison.recipe import source_code
+from subspace_lab.comparison.samples import read
+from subspace_lab.comparison.verdicts import answer, compare_scores
 from subspace_lab.data import DataError
 from subspace_lab.experiments import Split
-from subspace_lab.notebook.parameters import source_of
+from subspace_lab.experiments.splits import grouped_splits
+from subspace_lab.experiments.tuning import Method, tune
 
 pytestmark = pytest.mark.filterwarnings("ignore::subspace_lab.data.files.reading.ReadingWarning")
 NAMES = ["<script>alert(1)</script>", "=$a_$ **b**"]
@@ -58,12 +60,9 @@ def test_data_that_need_a_nonlinear_method_get_one_and_a_report(command, tmp_pat
     assert rebuilt["model"].score(unseen, truth) > 0.9
 
 
-def test_shuffled_labels_give_chance_and_no_winner(tmp_path):
+def test_shuffled_labels_give_chance_and_no_winner(tmp_path, kernel):
     path = save(tmp_path / "shells.csv", *shells(72))
-    given = dict(path=path, shuffle_labels=True, profile="quick", n_splits=5, out_dir=str(tmp_path))
-    setup, start, rest = source_of("beyond/your_data").read_text(encoding="utf-8").partition("lab = Lab(")
-    exec(setup, notebook := {"__name__": "__main__"})
-    exec(start + rest, notebook := notebook | given)
+    notebook = kernel("beyond/your_data").run(path=path, shuffle_labels=True, profile="quick", n_splits=5)
     assert notebook["sentence"].startswith("No: no method does clearly better than chance")
     assert "better" not in set(notebook["table"].verdict)
     assert np.allclose(notebook["table"]["mean"], 50, atol=15)
@@ -79,32 +78,9 @@ def test_copies_do_not_count_towards_a_class_nor_pass_as_unlabelled(tmp_path):
     X = shells(9)[0][[0, 1, 2, 3, 3, 3, 4, 5, 6, 0, 8]]
     path = save(tmp_path / "a.csv", X, [*"aaabbbccc", "", ""])
     with pytest.raises(DataError, match="'b'"):
-        comparison.read(path, {})
-    dataset = comparison.read(path, {}, drop_small=True)
+        read(path, {})
+    dataset = read(path, {}, drop_small=True)
     assert (dataset.class_names, dataset.y.tolist()) == (("a", "c"), [0, 0, 0, 1, 1, 1, -1])
-
-
-def test_copies_stay_on_one_side_and_every_class_on_both():
-    rows = np.r_[:30, :30:2, 3, 3]
-    X, y = shells(30)[0][rows], np.repeat([0, 1, 2], [3, 7, 20])[rows]
-    for split in twin_safe_splits(y, originals(X), np.arange(len(y)), 1 / 3, 10, 0):
-        [fold] = twin_safe_splits(y, originals(X), split.train, 1 / 4, 1, 0)
-        assert sorted([*split.train, *split.test]) == list(range(len(y)))
-        for part in (split, fold):
-            assert not set(rows[part.train]) & set(rows[part.test])
-            assert set(y[part.train]) == set(y[part.test]) == {0, 1, 2}
-
-
-def test_settings_are_chosen_without_the_test_rows():
-    random, y = np.random.RandomState(0), np.arange(90) % 2
-    X = np.column_stack([random.normal(0, 1000, (90, 2)), y + random.normal(0, 0.05, 90)])
-    split = Split(np.arange(60), np.arange(60, 90))
-    folds = twin_safe_splits(y, originals(X), split.train, 1 / 4, 2, 0)
-    method = Method(lambda Z: PCA(3))
-    found = comparison.tuned_score(method, X, y, split, folds, [False, True])
-    assert (found["settings"], found["score"]) == ("standardised", 100)
-    X[split.test] = np.nan  # any fit or score that touched these would fail
-    assert comparison.tune(method, X, y, folds, [False, True])["standardise"]
 
 
 @pytest.mark.parametrize(
@@ -119,11 +95,11 @@ def test_settings_are_chosen_without_the_test_rows():
 def test_the_printed_code_runs(tmp_path, method):
     X, y = shells(40)
     path, options = save(tmp_path / "a.csv", X, [*y[:36], *[""] * 4]), {"size": "4x4"}
-    dataset = comparison.read(path, options)
+    dataset = read(path, options)
     X = dataset.images if method.takes_images else dataset.X
-    folds = twin_safe_splits(dataset.y, np.arange(40), np.arange(36), 1 / 4, 1, 0)
-    settings = comparison.tune(method, X, dataset.y, folds, [False])
-    exec(comparison.source_code(method, dataset, settings, path, options), rebuilt := {})
+    folds = grouped_splits(dataset.y, np.arange(40), np.arange(36), 1 / 4, 1, 0)
+    settings = tune(method, X, dataset.y, folds, [False])
+    exec(source_code(method, dataset, settings, path, options), rebuilt := {})
     assert rebuilt["model"].score(X[:36], y[:36]) == 1
 
 
@@ -138,8 +114,8 @@ def verdicts(**means):
             rows[-1] = {"method": method, "split": 5, "error": mean}
     splits = [Split(np.arange(200), np.arange(100))] * 6
     baselines = {method: "RDA" if method in ("RDA", "SDA") else "PCA" for method in means}
-    table = comparison.compare_scores(pd.DataFrame(rows), baselines, splits, 50)
-    return table, *comparison.answer(table, 50)
+    table = compare_scores(pd.DataFrame(rows), baselines, splits, 50)
+    return table, *answer(table, 50)
 
 
 @pytest.mark.parametrize(
@@ -168,4 +144,4 @@ def test_one_more_sample_right_on_every_split_is_not_a_win():
     rows = [{"method": m, "split": i, "score": s} for m, s in (("PCA", 90), ("LLE", 92)) for i in range(4)]
     scores = pd.DataFrame(rows).assign(dimensions=2, settings="", warning="")
     splits = [Split(np.arange(100), np.arange(50))] * 4
-    assert comparison.compare_scores(scores, {"PCA": "PCA", "LLE": "PCA"}, splits, 50).p_value["LLE"] > 0.05
+    assert compare_scores(scores, {"PCA": "PCA", "LLE": "PCA"}, splits, 50).p_value["LLE"] > 0.05

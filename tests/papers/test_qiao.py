@@ -1,17 +1,15 @@
 """The data sets and partitions of Qiao, Zhang & Chen, and the set-up that its notebooks share."""
 
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from subspace_lab import GPDA, SDA, CompactSDA, LapLDACV
+from subspace_lab import CompactSDA
 from subspace_lab.data import DataError, Dataset, load
-from subspace_lab.experiments import run, trials
+from subspace_lab.experiments.curves import errors_by_dimension
 from subspace_lab.methods.graphs import knn_graph
-from subspace_lab.notebook import qiao
+from subspace_lab.papers import qiao
 
 standin = cache(lambda name: load(name, data="standin"))
 
@@ -69,43 +67,30 @@ def test_more_unlabelled_images_change_neither_the_labels_nor_the_test_set(eithe
     assert (len(few.unlabelled), len(many.unlabelled)) == (4 * 68, 29 * 68)
     assert np.array_equal(few.train, many.train) and np.array_equal(few.test, many.test)
     assert np.isin(few.unlabelled, many.unlabelled).all()
-    assert sorted([*qiao.training_rows(many), *many.test]) == list(range(len(pie.X)))
+    assert sorted([*many.seen, *many.test]) == list(range(len(pie.X)))
 
 
 @pytest.mark.parametrize("sizes", [(4, 4), (5, 30, 9), (3000, 2500)])
 def test_the_users_own_table_gets_possible_partitions(sizes):
     dataset = own(sizes)
-    folds, ks = qiao.possible(dataset, 5, [3, 5, 10])
-    scores = run(trials(dataset.X, dataset.y, qiao.partitions(dataset, 1, 0), {"m": LapLDACV([1.0], ks, cv=folds)}))
-    errors = run(qiao.error_tasks(dataset, qiao.one_label(dataset, [1, 29], 1, 0), {"GPDA": GPDA()}))
+    scores = qiao.TABLE2.run(qiao.cases([dataset], 1, 0, alphas=[1.0]))
+    errors = qiao.TABLE3.run(qiao.one_label_cases([dataset], [1, 29], 1, 0))
+    assert not scores.as_published.any() and not errors.as_published.any()
     assert scores.score.between(0, 100).all() and errors.score.between(0, 100).all()
 
 
-def test_unlabelled_rows_are_dropped_and_tiny_classes_refused():
-    lab, dataset = SimpleNamespace(load=lambda dataset: dataset), own((6, 6))
-    dataset.y[0] = -1
-    assert len(qiao.load_sets(lab, [dataset])[0].X) == 11
+def test_unlabelled_rows_are_dropped_and_tiny_classes_refused(monkeypatch):
+    sets = {"some": own((6, 6)), "tiny": own((2, 9))}
+    sets["some"].y[0] = -1
+    monkeypatch.setattr(qiao, "load", lambda name, data: sets[name])
+    assert len(qiao.load_sets(["some"])[0].X) == 11
     with pytest.raises(DataError, match="smallest with 2 samples"):
-        qiao.load_sets(lab, [own((2, 9))])
-
-
-def test_errors_by_dimension_are_those_of_the_general_experiment():
-    dataset = own([12] * 6)
-    [[split]] = qiao.one_label(dataset, [5], 1, 0).values()
-    errors = pd.DataFrame(qiao.errors_by_dimension(dataset.X, dataset.y, split, SDA()))
-    scores = run(trials(dataset.X, dataset.y, [split], {"SDA": SDA()}, dimensions=range(1, 6)))
-    np.testing.assert_allclose(errors.score, 100 - scores.score)
+        qiao.load_sets(["tiny"])
 
 
 def test_equation_8_on_the_cosine_graph_is_compact_sda():
     dataset = own([20] * 8)
     [[split]] = qiao.one_label(dataset, [5], 1, 0).values()
-    graph = knn_graph(dataset.X[qiao.training_rows(split)], 2, "cosine")
-    expected = qiao.errors_by_dimension(dataset.X, dataset.y, split, CompactSDA())[-1]["score"]
+    graph = knn_graph(dataset.X[split.seen], 2, "cosine")
+    expected = errors_by_dimension(dataset.X, dataset.y, split, CompactSDA())[-1]["score"]
     assert qiao.errors_by_graph(dataset.X, dataset.y, split, {"cosine": graph}) == {"cosine": expected}
-
-
-def test_the_best_dimension_is_one_for_all_splits_and_reached_by_all():
-    rows = [(0, 1, 10), (0, 2, 20), (0, 3, 0), (1, 1, 50), (1, 2, 30)]
-    curves = pd.DataFrame(rows, columns=["split", "dimensions", "score"]).assign(method="m")
-    assert qiao.at_best_dimension(curves, ["method"]).score.tolist() == [20, 30]

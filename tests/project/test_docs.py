@@ -5,11 +5,11 @@ import re
 import pytest
 
 import subspace_lab
-from subspace_lab.notebook.parameters import all_notebooks, source_of
+from subspace_lab.notebook.catalogue import ours
+from subspace_lab.papers import agreement_summary, scorecard
+from subspace_lab.papers.summary import tally
 from subspace_lab.places import FIGURES, ROOT
-from subspace_lab.report import agreement_summary, scorecard
-from subspace_lab.report.agreement import read_table
-from subspace_lab.report.scorecard import tally
+from subspace_lab.report.tables import read_table
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
@@ -35,7 +35,9 @@ def test_the_readmes_conclusions_are_the_second_looks():
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md"), *map(source_of, all_notebooks())], ids=lambda path: path.stem
+    "page",
+    [ROOT / "README.md", *ROOT.glob("docs/*.md"), *(notebook.path for notebook in ours().values())],
+    ids=lambda path: path.stem,
 )
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([\w./-]+\.\w+)[)#]", page.read_text(encoding="utf-8"))
@@ -43,8 +45,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_start_here_lists_every_notebook_and_the_readme_every_doc():
-    index = source_of("start_here").read_text(encoding="utf-8")
-    assert [name for name in all_notebooks() if f"({name}.ipynb)" not in index] == ["start_here"]
+    index = ours()["start_here"].path.read_text(encoding="utf-8")
+    assert [name for name in ours() if f"({name}.ipynb)" not in index] == ["start_here"]
     assert all(f"(docs/{page.name})" in README for page in ROOT.glob("docs/*.md"))
 
 
@@ -54,5 +56,5 @@ def test_the_python_page_names_every_estimator_and_its_examples_run(capsys):
     assert [name for name in subspace_lab.__all__ if f"`{name}" not in page] == []
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, {})
-    accuracy, test = capsys.readouterr().out.splitlines()
-    assert float(accuracy) > 0.5 and test.startswith("Difference(")
+    accuracy, test, changes = capsys.readouterr().out.splitlines()
+    assert float(accuracy) > 0.5 and test.startswith("Difference(") and changes.startswith("radius = 9 on ORL")

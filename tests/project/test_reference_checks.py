@@ -1,25 +1,30 @@
 """The checks of the committed results can fail."""
 
 import copy
+import os
 import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import nbformat
 import pytest
+from jupytext import TextFileContentsManager
 from tools.outputs import folder_differences, text_difference
-from tools.reference import pair_problems
+from tools.reference import MASTERS, pair_problems, reference_problems
 
-from subspace_lab.cli.execution import execute
+from subspace_lab.cli.execution import build, execute
+from subspace_lab.notebook.catalogue import ours
+from subspace_lab.notebook.display import VALUES
 from subspace_lab.places import NOTEBOOKS, ROOT
-from subspace_lab.report.display import VALUES
 
+SOURCES = [*(notebook.path for notebook in ours().values()), *MASTERS]
 SOURCE = """# %%
 import matplotlib.pyplot as plt
 import pandas as pd
-from subspace_lab.notebook import Lab
-lab = Lab("toy", {})
+from subspace_lab.notebook import LabBook
+lab = LabBook("toy")
 
 # %%
 lab.table(pd.DataFrame({"score": [87.125] * 99 + [91.337]}), "A long table.")
@@ -34,7 +39,7 @@ lab.figure(fig, "A line.")
 @pytest.fixture(scope="module")
 def pair(tmp_path_factory):
     (source := tmp_path_factory.mktemp("pair") / "toy.py").write_text(SOURCE)
-    execute(source, source.with_suffix(".ipynb"), {})
+    execute(build(source), source.with_suffix(".ipynb"), {})
     return source, nbformat.read(source.with_suffix(".ipynb"), 4)
 
 
@@ -83,8 +88,25 @@ def test_a_stale_or_changed_table_is_found(tmp_path):
     assert "table9.csv is committed, but no notebook" in stale and "87.13" in changed
 
 
-@pytest.mark.parametrize("source", sorted([*NOTEBOOKS.glob("*.py"), *NOTEBOOKS.glob("*/*.py")]), ids=lambda p: p.stem)
+@pytest.mark.parametrize("source", SOURCES, ids=lambda p: p.stem)
 def test_the_committed_pairs_are_in_step_small_and_portable(source):
     assert pair_problems(source) == []
     text = source.with_suffix(".ipynb").read_text(encoding="utf-8")
     assert len(text) < 1_600_000 and str(ROOT) + "/" not in text and '"stderr"' not in text
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
+def test_a_pair_opens_with_a_newer_ipynb_and_is_the_same_after_saving(source, tmp_path):
+    for file in (NOTEBOOKS / "jupytext.toml", source, source.with_suffix(".ipynb")):
+        shutil.copy(file, tmp_path)
+    os.utime(tmp_path / source.name, (0, 0))
+    jupyter, name = TextFileContentsManager(root_dir=str(tmp_path)), source.with_suffix(".ipynb").name
+    jupyter.notary.db_file, jupyter.notary.secret = ":memory:", b"test"
+    jupyter.save(jupyter.get(name), name)
+    assert (tmp_path / source.name).read_bytes() == source.read_bytes()
+    assert pair_problems(tmp_path / source.name) == []
+
+
+def test_the_commands_know_the_notebooks_as_they_stand():
+    assert [problem for notebook in ours().values() for problem in reference_problems(notebook)] == []
+    assert reference_problems(replace(ours()["start_here"], cell="seed = 1"))

@@ -9,14 +9,15 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-# For each old module: the new modules, and the names that each took over. "old:new" marks a new name.
+# For each old module: the new modules, and the names that each took over.
 MOVED = {
     "comparison": {
+        "_released.adapters": "twin_safe_splits",
         "comparison.contest": "draw_map",
         "comparison.recipe": "source_code",
         "comparison.samples": "read reading_options",
         "comparison.verdicts": "answer compare_scores",
-        "experiments.splits": "originals twin_safe_splits:grouped_splits",
+        "experiments.splits": "originals",
         "experiments.tuning": "Method tune tuned_score",
     },
     "data.reading": {"data.files.reading": "Options ReadingWarning"},
@@ -52,17 +53,13 @@ STILL_THERE = ("comparison", "experiments", "notebook", "report")
 
 def forward(module_name: str) -> None:
     """Let an imported module hand out the names that it once had. Each is imported when it is first asked for."""
-    module, homes = sys.modules[module_name], {}
-    for home, names in MOVED[module_name.removeprefix("subspace_lab.")].items():
-        for name in names.split():
-            old, _, new = name.partition(":")
-            homes[old] = (f"subspace_lab.{home}", new or old)
+    module, moved = sys.modules[module_name], MOVED[module_name.removeprefix("subspace_lab.")]
+    homes = {name: f"subspace_lab.{home}" for home, names in moved.items() for name in names.split()}
     own = vars(module).get("__getattr__")
 
     def find(name: str) -> Any:
         if name in homes:
-            home, new = homes[name]
-            return getattr(import_module(home), new)
+            return getattr(import_module(homes[name]), name)
         if own:
             return own(name)
         raise AttributeError(f"module {module_name!r} has no attribute {name!r}")

@@ -12,6 +12,7 @@ from subspace_lab import kinds
 from subspace_lab.data import Dataset, load
 from subspace_lab.experiments import Split, Task
 from subspace_lab.experiments.curves import errors_by_dimension
+from subspace_lab.experiments.splits import grouped_splits
 from subspace_lab.methods.base import Array
 from subspace_lab.notebook.labbook import LabBook
 from subspace_lab.papers import huang_yin, qiao
@@ -86,6 +87,10 @@ def load_faces(lab: Lab, names: Sequence[str], full_size: bool = False) -> list[
 
 def load_sets(lab: Lab, names: Sequence[str]) -> list[Dataset]:
     return lab.use(qiao.load_sets(names, lab.data))
+
+
+def twin_safe_splits(y: Array, first: Array, rows: Array, test_share: float, n_splits: int, seed: int) -> list[Split]:
+    return grouped_splits(y, first, rows, test_share, n_splits, seed)
 
 
 def training_rows(split: Split) -> Array:

@@ -95,17 +95,15 @@ def gain_over(means: pd.DataFrame, baseline: str) -> pd.DataFrame:
 
 def label(value: object) -> str:
     """A key as a reader should see it."""
+    if isinstance(value, float) and value.is_integer():  # a count in a column that also has gaps
+        return str(int(value))
     return "" if pd.isna(value) else NAMES.get(str(value), str(value))
 
 
 def titled(frame: pd.DataFrame) -> pd.DataFrame:
     """The same table with its rows' keys, and their headings, as a reader should see them."""
-    keys = frame.index.to_frame().astype(object).map(lambda key: int(key) if _is_whole(key) else key)
-    return frame.set_axis(pd.MultiIndex.from_frame(keys.map(label).rename(columns=HEADINGS)))
-
-
-def _is_whole(value: object) -> bool:
-    return isinstance(value, float) and value.is_integer()
+    keys = frame.index.to_frame().map(label).rename(columns=HEADINGS)
+    return frame.set_axis(pd.MultiIndex.from_frame(keys))
 
 
 def grid(cells: pd.DataFrame, rows: Sequence[str], column: str, text: Callable[[pd.Series], str]) -> pd.DataFrame:

@@ -1,0 +1,54 @@
+import json
+import subprocess
+import sys
+
+import nbformat
+
+from subspace_lab.report.tables import read_table
+
+VECTORS = "huang_yin/3_3_1_vectors"
+SMALL = ["-p", "datasets=ORL", "-p", "train_sizes=[3]", "-p", "n_splits=2"]
+
+
+def test_list_and_errors_from_the_command(command, tmp_path):
+    assert "LLE's K" in command("list", VECTORS).stdout
+    done = command("run", "huang_yin/3_3_1_vector")
+    assert done.returncode == 2 and f"Did you mean {VECTORS}" in done.stderr and "Traceback" not in done.stderr
+    assert not (tmp_path / "runs").exists()
+
+
+def test_help_loads_no_numerical_package():
+    code = "import sys, subspace_lab.cli.app; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_with_no_data_and_no_network(command, tmp_path):
+    nothing = {"SUBSPACE_LAB_DATA": tmp_path}
+    refused = command("run", VECTORS, "--data", "real", **nothing)
+    assert refused.returncode == 2 and "data --fetch" in refused.stderr
+    assert "orl: missing" in command("data", **nothing).stdout
+
+    done = command("run", VECTORS, "start_here", *SMALL, "--out", "out", **nothing)
+    assert done.returncode == 0, done.stderr
+    assert "STAND-IN" in done.stdout and "data --fetch" in done.stdout
+    table = read_table(tmp_path / "out/figures/huang_yin/table1.csv").dropna(subset="ours")
+    assert set(table.data) == {"standin"} and set(table.verdict) == {"not comparable"}
+    assert 40 < table.ours.min() < table.ours.max() - 5 < 95  # hard enough for the methods to differ
+    assert set(read_table(tmp_path / "out/figures/scorecard.csv").verdict) == {"not comparable", "not run"}
+    outputs = [
+        o for c in nbformat.read(tmp_path / f"out/notebooks/{VECTORS}.ipynb", 4).cells for o in c.get("outputs", [])
+    ]
+    shown = [o.data for o in outputs if "data" in o]
+    assert all("STAND-IN" in d["text/plain"] for d in shown if "image/png" in d or "<table" in d.get("text/html", ""))
+    assert not any("Computing" in o.get("text", "") or "**Holds" in str(o) for o in outputs)
+    record = json.loads((tmp_path / "out/run.json").read_text())
+    assert (record["status"], record["data"]["orl"]["origin"]) == ("finished", "standin")
+
+    again = command("run", VECTORS, "--out", "out", **nothing)
+    assert again.returncode == 2 and "not empty" in again.stderr
+    assert json.loads((tmp_path / "out/run.json").read_text()) == record
+
+
+def test_output_in_an_encoding_without_greek_letters(command):
+    done = command("list", VECTORS, PYTHONIOENCODING="ascii:strict")
+    assert done.returncode == 0 and "Isomap's \\u03b5" in done.stdout

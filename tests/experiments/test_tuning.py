@@ -1,0 +1,18 @@
+import numpy as np
+from sklearn.decomposition import PCA
+
+from subspace_lab.experiments import Split
+from subspace_lab.experiments.splits import grouped_splits, originals
+from subspace_lab.experiments.tuning import Method, tune, tuned_score
+
+
+def test_settings_are_chosen_without_the_test_rows():
+    random, y = np.random.RandomState(0), np.arange(90) % 2
+    X = np.column_stack([random.normal(0, 1000, (90, 2)), y + random.normal(0, 0.05, 90)])
+    split = Split(np.arange(60), np.arange(60, 90))
+    folds = grouped_splits(y, originals(X), split.train, 1 / 4, 2, 0)
+    method = Method(lambda Z: PCA(3))
+    found = tuned_score(method, X, y, split, folds, [False, True])
+    assert (found["settings"], found["score"]) == ("standardised", 100)
+    X[split.test] = np.nan  # any fit or score that touched these would fail
+    assert tune(method, X, y, folds, [False, True])["standardise"]

@@ -1,0 +1,64 @@
+"""How the commands find notebooks, and read their parameters."""
+
+import pytest
+
+from subspace_lab.cli.plans import plan
+from subspace_lab.errors import UsageError
+from subspace_lab.notebook import catalogue
+from subspace_lab.notebook.catalogue import ours, select
+from subspace_lab.notebook.parameters import read_cell
+
+VECTORS = "huang_yin/3_3_1_vectors"
+
+
+def test_summaries_run_last():
+    notebooks = select([])
+    reads = ["results_dir" in notebook.parameters for notebook in notebooks]
+    assert reads == sorted(reads) and notebooks[-1].name == "start_here"
+    assert ours()["beyond/your_data"] not in notebooks
+
+
+@pytest.mark.parametrize("name", ours())
+def test_every_parameter_is_explained_and_its_default_possible(name):
+    declared = ours()[name].parameters
+    assert {"seed", "profile", "data", "out_dir"} <= set(declared) and declared["profile"].default == "paper"
+    for parameter in declared.values():
+        assert parameter.meaning and parameter.kind != "any value"
+        assert parameter.check(parameter.default) == parameter.default
+
+
+def test_a_cell_as_readers_write_it():
+    cell = "%time\nimport os\nradius = 9  # Mine.\nsizes = list(range(4, 6))\nk: Mine = 3\na, b = 1, 2\nname = 'x'"
+    found = read_cell(cell)
+    defaults = {name: parameter.default for name, parameter in found.items()}
+    assert defaults == {"radius": 9, "sizes": "list(range(4, 6))", "k": 3, "name": "x"}
+    assert (found["radius"].meaning, found["radius"].parse("9.5"), found["k"].parse("4")) == ("Mine.", 9.5, 4)
+
+
+def test_a_half_written_notebook_among_ours_matters_only_when_it_is_named(tmp_path, monkeypatch):
+    before = select([]), select(["qiao"])
+    (tmp_path / "qiao").mkdir()
+    (tmp_path / "qiao/draft.py").write_text('# %% tags=["parameters"]\nalpha = [1,\n')
+    monkeypatch.setattr(catalogue, "NOTEBOOKS", tmp_path)
+    assert (select([]), select(["qiao"])) == before
+    with pytest.raises(UsageError, match=r"draft.py is not valid Python.*alpha = \[1,"):
+        plan(["qiao/draft"], [])
+
+
+def test_a_copy_goes_by_its_own_types_and_by_ours_where_it_has_none(tmp_path):
+    source = ours()[VECTORS].path.read_text(encoding="utf-8")
+    source = source.replace("radius: Mapped[Positive] =", "radius =").replace("seed: Seed", "seed: int")
+    (copy := tmp_path / "mine.py").write_text(source, encoding="utf-8")
+    assert plan([str(copy)], ["seed=-1", "radius=9"])[0].values == {"seed": -1, "radius": 9}
+    with pytest.raises(UsageError, match="mine: radius='-1'"):
+        plan([str(copy)], ["radius=-1"])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(None, "no file"), (b"{", "cannot be read"), (b"[]", "cannot be read")]
+)
+def test_a_path_that_is_no_notebook(tmp_path, content, message):
+    if content:
+        (tmp_path / "mine.ipynb").write_bytes(content)
+    with pytest.raises(UsageError, match=message):
+        select([str(tmp_path / "mine.ipynb")])

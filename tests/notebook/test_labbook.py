@@ -1,0 +1,53 @@
+import pandas as pd
+import pytest
+
+from subspace_lab.notebook import LabBook
+from subspace_lab.report.tables import read_table
+
+ROLL = "huang_yin/1_introduction"
+TABLE = pd.DataFrame({"score": [1.5]})
+
+
+def test_users_text_stays_text(tmp_path, shown):
+    lab, frame = LabBook(ROLL, out_dir=tmp_path), pd.DataFrame({"<i>": ["=1+1", "<script>"], "x": [-1.5, 2]})
+    lab.table(frame, "<u>")
+    lab.runs_with(n_samples="<script>")
+    assert not any(tag in bundle["text/html"] for tag in ("<i>", "<script>", "<u>") for bundle in shown)
+    lab.save(frame, "t")
+    assert read_table(tmp_path / "huang_yin/t.csv").to_numpy().tolist() == [["'=1+1", -1.5], ["<script>", 2]]
+
+
+@pytest.mark.parametrize(
+    ("opened_as", "folder"),
+    [("a/1_introduction.ipynb", "huang_yin"), ("a/1_introduction-Copy1.ipynb", "1_introduction-Copy1/huang_yin")],
+)
+def test_a_copy_writes_to_a_folder_of_its_own(tmp_path, shown, monkeypatch, opened_as, folder):
+    monkeypatch.setenv("JPY_SESSION_NAME", opened_as)
+    LabBook(ROLL, out_dir=tmp_path).save(TABLE, "t")
+    assert list(tmp_path.rglob("*.csv")) == [tmp_path / folder / "t.csv"]
+
+
+def test_doubts_withhold_verdicts_travel_with_a_table_and_end_with_their_cause(tmp_path, shown):
+    lab, summary = LabBook(ROLL, out_dir=tmp_path), LabBook("summary", results_dir=tmp_path)
+
+    def verdicts(n_neighbors, n_splits):
+        lab.runs_with(n_neighbors=n_neighbors)
+        lab.repeats(n_splits, "paper", paper=5, quick=1)
+        lab.save(TABLE, "t")
+        summary.result("huang_yin/t")
+        for book in (lab, summary):
+            book.claim("A claim.", True, "Evidence.")
+        return {bundle["text/markdown"].split("**")[1] for bundle in shown[-2:]}
+
+    assert verdicts(20, None) == {"No verdict (changed settings)."}
+    assert verdicts(8, 4) == {"No verdict (too few splits)."}
+    assert verdicts(8, 6) == {"Holds."}
+
+
+def test_a_step_without_its_input_leaves_a_note_but_a_fault_is_raised(tmp_path, shown):
+    lab = LabBook("summary", results_dir=tmp_path)
+    with lab.optional():
+        lab.result("qiao/table2")
+    assert shown[-1]["text/markdown"] == "**Not run:** this needs `qiao/table2.csv`."
+    with pytest.raises(KeyError), lab.optional():
+        TABLE["mistyped"]

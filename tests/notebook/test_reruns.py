@@ -1,0 +1,71 @@
+"""What a reader does to our notebooks in JupyterLab."""
+
+import re
+
+import numpy as np
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+
+from subspace_lab.errors import UsageError
+
+VECTORS = "huang_yin/3_3_1_vectors"
+ORL = dict(datasets=["ORL"], train_sizes=range(3, 4), n_splits=1)
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def words(shown):
+    return "\n".join(bundle["text/plain"] for bundle in shown)
+
+
+def test_rerunning_three_cells_gives_the_new_radius_and_names_it(real, kernel, shown):
+    real("orl")
+    notebook = kernel(VECTORS)
+    before = notebook.run(until="show_scores", **ORL)["table1"].dropna(subset="ours")
+    assert "Changed" not in words(shown)
+    after = notebook.run("TABLE1.run", "show_scores", radius=np.int64(9), **ORL)["table1"].dropna(subset="ours")
+    is_isomap = after.method == "ISOMAP"
+    assert after[~is_isomap].equals(before[~is_isomap]) and (after.ours != before.ours)[is_isomap].any()
+    assert set(after.verdict[is_isomap]) == {"not comparable"}
+    assert shown[-1]["text/plain"].endswith("Changed: radius = 9 on ORL, not 17.")
+
+
+def test_a_method_is_added_by_uncommenting_one_line(kernel, shown):
+    notebook = kernel(VECTORS)
+    notebook.cells = [cell.replace('# reducers["', 'reducers["') for cell in notebook.cells]
+    assert notebook.run(data="standin", **ORL)["table1"].method.nunique() == 7
+    assert "LPP, no labels is not in the paper" in words(shown)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (dict(radius=-1), "radius=-1 is not possible. Expected: number > 0"),
+        (dict(train_sizes=[10]), "train_sizes: 10 training images .* Use at most 9"),
+        (dict(profile="fast"), r"profile='fast' .* paper \| quick"),
+        (dict(transductive="no"), "transductive='no'"),
+        (dict(n_splits=0), "n_splits=0"),
+    ],
+)
+def test_a_bad_value_is_shown_as_its_message_alone(kernel, values, message):
+    with pytest.raises(UsageError, match=message) as raised:
+        kernel(VECTORS).run(data="standin", **ORL | values)
+    shell, tracebacks = InteractiveShell(), []
+    shell._showtraceback = lambda kind, error, lines: tracebacks.append(lines)
+    shell.showtraceback((raised.type, raised.value, raised.tb))
+    assert tracebacks == [[str(raised.value)]]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        (VECTORS, ORL | dict(n_components=1)),
+        ("huang_yin/4_nonlinearity", dict(datasets=["orl"], dimensions=[5], n_splits=1)),
+        ("qiao/3_2_supervised", dict(datasets=["soybean"], alphas=[1.0], n_splits=1)),
+    ],
+)
+def test_a_changed_rerun_shows_no_false_number_and_no_verdict(real, kernel, shown, name, values):
+    real(values["datasets"][0].lower())
+    kernel(name).run(**values)
+    on_results = re.sub(r"> \*A rate above 0.3.*", "", words(shown), flags=re.DOTALL)  # which no parameter touches
+    assert not re.search(r"\b(nan|inf)\b|\*\*(Holds|Does not hold)|from the paper\. More", on_results)
+    assert "Not run" in on_results
