@@ -4,11 +4,34 @@ from importlib import import_module
 from typing import Any
 
 __all__ = [
-    "GPDA", "LLE", "LPP", "OLPP", "ONPP", "RDA", "RDACV", "SDA", "SOM", "SPP",
-    "BlockMap", "BlockPCA", "CompactSDA", "CurvilinearCA", "FisherNN", "GoLPP", "GrowingViSOM", "Isomap",
-    "LapLDA", "LapLDACV", "LinearSVM", "NearestNeighbor", "PrunedPCA", "SoftKNN", "TwoDPCA", "ViSOM",
+    "GPDA",
+    "LLE",
+    "LPP",
+    "OLPP",
+    "ONPP",
+    "RDA",
+    "RDACV",
+    "SDA",
+    "SOM",
+    "SPP",
+    "BlockMap",
+    "BlockPCA",
+    "CompactSDA",
+    "CurvilinearCA",
+    "FisherNN",
+    "GoLPP",
+    "GrowingViSOM",
+    "Isomap",
+    "LapLDA",
+    "LapLDACV",
+    "LinearSVM",
+    "NearestNeighbor",
+    "PrunedPCA",
+    "SoftKNN",
+    "TwoDPCA",
+    "ViSOM",
     "nonlinearity_rate",
-]  # fmt: skip
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -12,12 +12,32 @@ from subspace_lab import methods
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 ON_ROWS = [
-    sl.LLE(), sl.Isomap(), sl.Isomap(radius=3.0), sl.CurvilinearCA(n_epochs=3), sl.LPP(), sl.LPP(supervised=True),
-    sl.OLPP(), sl.ONPP(), sl.SPP(), sl.GoLPP(), sl.PrunedPCA(),
-    sl.SOM(n_steps=300), sl.ViSOM(n_steps=300), sl.GrowingViSOM(n_steps=300, grow_every=100),
-    sl.RDA(), sl.LapLDA(), sl.SDA(), sl.CompactSDA(), sl.GPDA(), sl.RDACV(cv=2), sl.LapLDACV(cv=2, n_neighbors=(2,)),
-    sl.NearestNeighbor(), sl.SoftKNN(), sl.FisherNN(), sl.LinearSVM(C=1),
-]  # fmt: skip
+    sl.LLE(),
+    sl.Isomap(),
+    sl.Isomap(radius=3.0),
+    sl.CurvilinearCA(n_epochs=3),
+    sl.LPP(),
+    sl.LPP(supervised=True),
+    sl.OLPP(),
+    sl.ONPP(),
+    sl.SPP(),
+    sl.GoLPP(),
+    sl.PrunedPCA(),
+    sl.SOM(n_steps=300),
+    sl.ViSOM(n_steps=300),
+    sl.GrowingViSOM(n_steps=300, grow_every=100),
+    sl.RDA(),
+    sl.LapLDA(),
+    sl.SDA(),
+    sl.CompactSDA(),
+    sl.GPDA(),
+    sl.RDACV(cv=2),
+    sl.LapLDACV(cv=2, n_neighbors=(2,)),
+    sl.NearestNeighbor(),
+    sl.SoftKNN(),
+    sl.FisherNN(),
+    sl.LinearSVM(C=1),
+]
 
 
 @parametrize_with_checks(ON_ROWS)

@@ -23,9 +23,14 @@ def least_l1(x, others, tolerance):
         },
     ]
     found = optimize.minimize(
-        np.sum, (signs > 0) / len(others), jac=np.ones_like, bounds=optimize.Bounds(0), constraints=constraints,
-        method="SLSQP", options={"maxiter": 1000, "ftol": 1e-10},
-    )  # fmt: skip
+        np.sum,
+        (signs > 0) / len(others),
+        jac=np.ones_like,
+        bounds=optimize.Bounds(0),
+        constraints=constraints,
+        method="SLSQP",
+        options={"maxiter": 1000, "ftol": 1e-10},
+    )
     assert np.linalg.norm(found.x @ both - x) <= tolerance * 1.001
     return found.x[: len(others)] - found.x[len(others) :]
 

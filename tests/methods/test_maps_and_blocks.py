@@ -73,13 +73,11 @@ def test_on_orls_blocks_too(real):
 def test_the_growing_map_unrolls_a_sheet_that_the_fixed_one_does_not(seed):
     X, flat = rolled_sheet(seed=seed)
 
-    def fidelity(method):
-        Y = method((50, 50), 1.5, n_steps=40_000, random_state=seed).set_params(
-            **({"grow_every": 400} if method is GrowingViSOM else {})
-        )
-        return np.corrcoef(pdist(Y.fit_transform(X)[:400]), pdist(flat[:400]))[0, 1]
+    def fidelity(method, **options):
+        Y = method((50, 50), 1.5, n_steps=40_000, random_state=seed, **options).fit_transform(X)
+        return np.corrcoef(pdist(Y[:400]), pdist(flat[:400]))[0, 1]
 
-    assert fidelity(GrowingViSOM) > 0.97
+    assert fidelity(GrowingViSOM, grow_every=400) > 0.97
     assert fidelity(ViSOM) < 0.8
 
 

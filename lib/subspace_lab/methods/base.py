@@ -1,7 +1,8 @@
 """What every estimator shares: checks of input, arguments and size, and compilation."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,8 +10,10 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from subspace_lab.errors import UsageError
 from subspace_lab.places import cache_folder
 
 Array = NDArray[Any]
@@ -29,11 +32,32 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         numba.config.CACHE_DIR = before
 
 
+@contextmanager
+def as_usage_error(prefix: str = "") -> Iterator[None]:
+    """Turn the ValueError of one of scikit-learn's checks into the error that notebooks show without a traceback."""
+    try:
+        yield
+    except ValueError as error:
+        raise UsageError(f"{prefix}{error}") from None
+
+
+def validated(estimator: BaseEstimator, *arrays: Any, dtype: Any = np.float64, **options: Any) -> Any:
+    """scikit-learn's `validate_data`, for X or for X and y."""
+    with as_usage_error():
+        return validate_data(estimator, *arrays, dtype=dtype, **options)
+
+
+def random_generator(random_state: Any) -> np.random.RandomState:
+    with as_usage_error(f"random_state={random_state!r} is not possible: "):
+        return check_random_state(random_state)
+
+
 def check_count(name: str, value: Any, most: float = np.inf, why: str = "", least: int = 1) -> None:
     """Refuse anything but a whole number in least..most; `why` says what sets the upper end."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
         allowed = f"from {least} to {most}" if np.isfinite(most) else f"of at least {least}"
-        raise ValueError(f"{name}={value!r} is not possible{why and ' with ' + why}: use a whole number {allowed}.")
+        reason = f" with {why}" if why else ""
+        raise UsageError(f"{name}={value!r} is not possible{reason}: use a whole number {allowed}.")
 
 
 def check_below_samples(name: str, value: Any, n_samples: int) -> None:
@@ -43,7 +67,8 @@ def check_below_samples(name: str, value: Any, n_samples: int) -> None:
 def check_positive(name: str, value: Any, zero: bool = False) -> None:
     number = isinstance(value, Real) and not isinstance(value, bool) and np.isfinite(float(value))
     if not number or value < 0 or (value == 0 and not zero):
-        raise ValueError(f"{name}={value!r} is not possible: use a number {'of at least' if zero else 'above'} 0.")
+        allowed = "of at least 0" if zero else "above 0"
+        raise UsageError(f"{name}={value!r} is not possible: use a number {allowed}.")
 
 
 def check_square_fits(n: int, who: str, copies: int = 4) -> None:
@@ -51,7 +76,7 @@ def check_square_fits(n: int, who: str, copies: int = 4) -> None:
     limit = float(os.environ.get("SUBSPACE_LAB_MEMORY_GB", "4"))
     most = int((limit * 1e9 / (8 * copies)) ** 0.5)
     if n > most:
-        raise ValueError(
+        raise UsageError(
             f"{who} needs {n} x {n} matrices, about {8 * copies * n * n / 1e9:.1f} GB. The limit is {limit:g} GB, "
             f"or {most} rows: use a subsample, or raise SUBSPACE_LAB_MEMORY_GB."
         )
@@ -67,11 +92,11 @@ class Reducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return self.n_components_
 
     def _training_rows(self, X: ArrayLike) -> Array:
-        return validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+        return validated(self, X, ensure_min_samples=2)
 
     def _new_rows(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        return validated(self, X, reset=False)
 
 
 class Projection(Reducer):

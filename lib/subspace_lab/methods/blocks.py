@@ -13,7 +13,8 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from subspace_lab.methods.base import Array, check_count
+from subspace_lab.errors import UsageError
+from subspace_lab.methods.base import Array, as_usage_error, check_count
 from subspace_lab.methods.eigen import fix_signs
 
 
@@ -23,7 +24,8 @@ def sample_blocks(images: Array, size: int = 5) -> Array:
     The last row and column of pixels are repeated, so that there are ceil(side / (size - 1)) blocks each way: Eq. 17.
     """
     stride = size - 1
-    padded = np.pad(images, [(0, 0), *((0, -side % stride + 1) for side in images.shape[1:])], mode="edge")
+    below, right = (-side % stride + 1 for side in images.shape[1:])
+    padded = np.pad(images, [(0, 0), (0, below), (0, right)], mode="edge")
     windows = sliding_window_view(padded, (size, size), axis=(1, 2))[:, ::stride, ::stride]
     return windows.reshape(*windows.shape[:3], size * size)
 
@@ -34,21 +36,55 @@ def _leading_axes(scatter: Array, count: int) -> Array:
 
 class _ImageReducer(TransformerMixin, BaseEstimator):
     def _images(self, X: ArrayLike, fitting: bool = False) -> Array:
-        images = check_array(X, allow_nd=True, dtype=np.float64)
+        with as_usage_error():
+            images = check_array(X, allow_nd=True, dtype=np.float64)
         if images.ndim != 3:
-            raise ValueError(f"{type(self).__name__} takes (images, height, width), not shape {images.shape}.")
+            raise UsageError(f"{type(self).__name__} takes (images, height, width), not shape {images.shape}.")
         if fitting:
             self.image_shape_ = images.shape[1:]
             if hasattr(self, "block_size"):
                 check_count("block_size", self.block_size, min(self.image_shape_), "these images", least=2)
         check_is_fitted(self)
         if images.shape[1:] != self.image_shape_:
-            raise ValueError(f"These images are {images.shape[1:]}, but those in fit were {self.image_shape_}.")
+            raise UsageError(f"These images are {images.shape[1:]}, but those in fit were {self.image_shape_}.")
         return images
 
 
 class TwoDPCA(_ImageReducer):
-    """Eqs. 4 and 5: PCA of the images' columns. It reduces the height, to `n_components` numbers per column."""
+    """Two-dimensional PCA: a PCA of the images' columns, which reduces their height.
+
+    It takes an array of shape (n_images, height, width), and returns one row per image, with the coordinates of each
+    column side by side.
+
+    Parameters
+    ----------
+    n_components : int, default=5
+        The number of coordinates per column.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, height)
+        The leading eigenvectors of the image scatter matrix G, as rows.
+    mean_ : ndarray of shape (height, width)
+        The mean image.
+    image_shape_ : (int, int)
+        The height and width of the images seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.1, Eqs. 4 and 5, applied to the
+    transposed images: as printed, Eq. 4 reduces the width.
+
+    Examples
+    --------
+    These images differ only in their top row, so one number per column describes them.
+
+    >>> from subspace_lab import TwoDPCA
+    >>> images = [[[1, 2, 3], [7, 7, 7]], [[-1, -2, -3], [7, 7, 7]]]
+    >>> TwoDPCA(1).fit_transform(images).round(2)
+    array([[ 1.,  2.,  3.],
+           [-1., -2., -3.]])
+    """
 
     def __init__(self, n_components: int = 5) -> None:
         self.n_components = n_components
@@ -57,8 +93,11 @@ class TwoDPCA(_ImageReducer):
         images = self._images(X, fitting=True)
         check_count("n_components", self.n_components, images.shape[1], f"images {images.shape[1]} pixels high")
         self.mean_ = images.mean(axis=0)
-        G = sum(A @ A.T for A in (image - self.mean_ for image in images)) / len(images)
-        self.components_ = _leading_axes(G, self.n_components).T  # type: ignore[arg-type]
+        G = np.zeros((images.shape[1], images.shape[1]))
+        for image in images:
+            A = image - self.mean_
+            G += A @ A.T
+        self.components_ = _leading_axes(G / len(images), self.n_components).T
         return self
 
     def transform(self, X: ArrayLike) -> Array:
@@ -74,18 +113,54 @@ class _BlockReducer(_ImageReducer):
         raise NotImplementedError
 
     def transform(self, X: ArrayLike) -> Array:
-        images, rows = self._images(X), []
+        images = self._images(X)
+        rows = []
         for batch in gen_batches(len(images), max(1, 2**19 // images[0].size)):
             blocks = sample_blocks(images[batch], self.block_size)
-            rows.append(self._reduce(blocks.reshape(len(blocks), -1, blocks.shape[-1])).reshape(len(blocks), -1))
+            coordinates = self._reduce(blocks.reshape(len(blocks), -1, self.block_size**2))
+            rows.append(coordinates.reshape(len(blocks), -1))
         return np.concatenate(rows)
 
 
 class BlockPCA(_BlockReducer):
     """Each block's leading principal components.
 
-    As the paper words it, every image gets a PCA of its own blocks, with signs fixed by the library's one rule.
-    `shared` learns one basis from the blocks of all training images instead.
+    As the paper words it, every image gets a PCA of its own blocks, with signs fixed by the library's one rule. It
+    takes an array of shape (n_images, height, width), and returns one row per image, with the coordinates of each block
+    side by side.
+
+    Parameters
+    ----------
+    block_size : int, default=5
+        The side of a block, in pixels. Neighbouring blocks overlap by one pixel.
+    n_components : int, default=2
+        The number of coordinates per block.
+    shared : bool, default=False
+        Whether to learn one basis from the blocks of all training images instead.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, block_size²)
+        With `shared` only: the basis, as rows.
+    mean_ : ndarray of shape (block_size²,)
+        With `shared` only: the mean block.
+    image_shape_ : (int, int)
+        The height and width of the images seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", sections 2.1 and 3.3.2. Eq. 17 counts the
+    coordinates.
+
+    Examples
+    --------
+    An image of ORL's size has 28 x 23 blocks, with two coordinates each.
+
+    >>> import numpy as np
+    >>> from subspace_lab import BlockPCA
+    >>> images = np.random.RandomState(0).rand(3, 112, 92)
+    >>> BlockPCA().fit_transform(images).shape
+    (3, 1288)
     """
 
     def __init__(self, block_size: int = 5, n_components: int = 2, shared: bool = False) -> None:
@@ -110,7 +185,41 @@ class BlockPCA(_BlockReducer):
 
 
 class BlockMap(_BlockReducer):
-    """Trains `estimator`, such as a SOM, on the training images' blocks, and maps every block with it."""
+    """Trains an estimator, such as a SOM, on the training images' blocks, and maps every block with it.
+
+    It takes an array of shape (n_images, height, width), and returns one row per image, with the coordinates of each
+    block side by side.
+
+    Parameters
+    ----------
+    estimator : transformer
+        What maps a block, given as a row of block_size² pixels. It is cloned before it is fitted.
+    block_size : int, default=5
+        The side of a block, in pixels. Neighbouring blocks overlap by one pixel.
+
+    Attributes
+    ----------
+    estimator_ : transformer
+        The fitted clone.
+    image_shape_ : (int, int)
+        The height and width of the images seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3.2. Eq. 17 counts the
+    coordinates.
+
+    Examples
+    --------
+    The four blocks of a black image fall on one end of a chain of nodes, and those of a white image on the other.
+
+    >>> import numpy as np
+    >>> from subspace_lab import SOM, BlockMap
+    >>> images = np.stack([np.zeros((8, 8)), np.ones((8, 8))])
+    >>> BlockMap(SOM((4, 1), n_steps=1000, random_state=0)).fit_transform(images)
+    array([[0., 0., 0., 0., 0., 0., 0., 0.],
+           [3., 0., 3., 0., 3., 0., 3., 0.]])
+    """
 
     def __init__(self, estimator: BaseEstimator, block_size: int = 5) -> None:
         self.estimator = estimator

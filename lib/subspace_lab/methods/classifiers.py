@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import SVC
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from subspace_lab.methods.base import Array, check_count, check_positive, compiled
+from subspace_lab.errors import UsageError
+from subspace_lab.methods.base import Array, as_usage_error, check_count, check_positive, compiled, validated
 from subspace_lab.methods.discriminant import RDA
 from subspace_lab.methods.graphs import neighbours
 
@@ -18,30 +19,74 @@ class _Classifier(ClassifierMixin, BaseEstimator):
     """Checks the input and codes the classes as 0, 1, ... for `_fit` and `_predict`."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        rows, labels = validate_data(self, X, y, dtype=np.float64)
+        rows, labels = validated(self, X, y)
         if labels.dtype.kind not in "iu":  # whole numbers pass as they are, also with one sample per class
-            check_classification_targets(labels)
+            with as_usage_error():
+                check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         self._fit(rows, codes)
         return self
 
     def predict(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
-        return self.classes_[self._predict(validate_data(self, X, dtype=np.float64, reset=False))]
+        return self.classes_[self._predict(validated(self, X, reset=False))]
 
     def _fit(self, X: Array, y: Array) -> None:
         self._X, self._y = X.copy(), y
 
     def _predict(self, X: Array) -> Array:
-        return self._y[neighbours(self._X, 1, X)[0][:, 0]]
+        nearest, _ = neighbours(self._X, 1, X)
+        return self._y[nearest[:, 0]]
 
 
 class NearestNeighbor(_Classifier):
-    """The class of the closest training sample. Unlike in scikit-learn, ties do not depend on rounding."""
+    """The class of the closest training sample.
+
+    Unlike in scikit-learn, ties do not depend on rounding: the first of the tied samples wins.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3.
+
+    Examples
+    --------
+    >>> from subspace_lab import NearestNeighbor
+    >>> NearestNeighbor().fit([[0.1], [0.3]], ["low", "high"]).predict([[0.0], [0.2], [0.25]]).tolist()
+    ['low', 'low', 'high']
+    """
 
 
 class FisherNN(_Classifier):
-    """The paper's "LDA classifier": Fisher's directions scaled to unit length, then the nearest neighbour."""
+    """The paper's "LDA classifier": Fisher's directions scaled to unit length, then the nearest neighbour.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. The directions are those of
+    Qiao, Zhang & Chen's Eq. 1.
+
+    Examples
+    --------
+    Only the second feature tells the classes apart. The plain nearest neighbour is misled by the first.
+
+    >>> from subspace_lab import FisherNN, NearestNeighbor
+    >>> X, y = [[-9, 0], [9, 0], [-3, 1], [3, 1]], ["low", "low", "high", "high"]
+    >>> FisherNN().fit(X, y).predict([[2, 0]]).tolist(), NearestNeighbor().fit(X, y).predict([[2, 0]]).tolist()
+    (['low'], ['high'])
+    """
 
     def _fit(self, X: Array, y: Array) -> None:
         self._lda = RDA(alpha=0).fit(X, y)
@@ -52,7 +97,34 @@ class FisherNN(_Classifier):
 
 
 class LinearSVM(_Classifier):
-    """scikit-learn's linear SVC, one class against one, on features divided by their one overall SD."""
+    """scikit-learn's linear SVC, one class against one, on features divided by their one overall SD.
+
+    Parameters
+    ----------
+    C : float, default=100.0
+        The penalty on samples inside the margin or beyond it.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. It names no kernel and no C;
+    these are the project's reading.
+
+    Examples
+    --------
+    The boundary lies midway between the classes' closest samples.
+
+    >>> from subspace_lab import LinearSVM
+    >>> svm = LinearSVM().fit([[0], [4], [6], [7]], ["low", "low", "high", "high"])
+    >>> svm.predict([[4.9], [5.1]]).tolist()
+    ['low', 'high']
+    """
 
     def __init__(self, C: float = 100.0) -> None:
         self.C = C
@@ -79,32 +151,32 @@ def _least_log_sum(queries: Array, train: Array, group_size: int) -> Array:
     The sum of logarithms is the logarithm of a product, so one is taken only before the product overflows. Of sums
     that are equal up to rounding the first wins: LLE puts images with the same neighbours on one point.
     """
-    n_voters, n = len(train) // group_size, train.shape[1]
+    n_voters, n_train = len(train) // group_size, train.shape[1]
     best, lowest = np.zeros(len(queries), np.intp), np.full(len(queries), np.inf)
-    for start in range(0, n, 256):
+    for start in range(0, n_train, 256):
         part = np.ascontiguousarray(train[:, start : start + 256])
-        m = part.shape[1]
-        squared, product, total = np.empty(m), np.empty(m), np.empty(m)
+        n_columns = part.shape[1]
+        squared, product, total = np.empty(n_columns), np.empty(n_columns), np.empty(n_columns)
         for i, x in enumerate(queries):
             product[:], total[:] = 1.0, 0.0
             for voter in range(n_voters):
                 if group_size == 1:
                     value = x[voter]
-                    for j in range(m):
+                    for j in range(n_columns):
                         product[j] *= 1 + abs(part[voter, j] - value)
                 else:
                     squared[:] = 0.0
                     for f in range(voter * group_size, (voter + 1) * group_size):
                         value = x[f]
-                        for j in range(m):
+                        for j in range(n_columns):
                             squared[j] += (part[f, j] - value) * (part[f, j] - value)
-                    for j in range(m):
+                    for j in range(n_columns):
                         product[j] *= 1 + np.sqrt(squared[j])
                 if voter == n_voters - 1 or (voter % 8 == 7 and product.max() > 1e100):
                     total += np.log(product)
                     product[:] = 1.0
             noise = 1e-10 * total.max()
-            for j in range(m):
+            for j in range(n_columns):
                 if total[j] < lowest[i] - noise:
                     best[i], lowest[i] = start + j, total[j]
     return best
@@ -113,8 +185,34 @@ def _least_log_sum(queries: Array, train: Array, group_size: int) -> Array:
 class SoftKNN(_Classifier):
     """The class of the training sample with the least sum of log(1 + distance) over all voters.
 
-    A voter is a run of `group_size` features: one component, or one block's coordinates. The logarithm keeps a few
-    badly matched voters from deciding the result. The paper gives no formula; this form is the project's reading.
+    A voter is a run of features: one component, or one block's coordinates. The logarithm keeps a few badly matched
+    voters from deciding the result.
+
+    Parameters
+    ----------
+    group_size : int, default=1
+        The number of features in a voter. It must divide the number of features.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. It gives no formula; this
+    form is the project's reading.
+
+    Examples
+    --------
+    One feature that is far off sways the nearest neighbour, but not the vote.
+
+    >>> from subspace_lab import NearestNeighbor, SoftKNN
+    >>> X, y, new = [[0, 0, 0], [4, 4, 4]], ["zeros", "fours"], [[0, 0, 9]]
+    >>> SoftKNN().fit(X, y).predict(new).tolist(), NearestNeighbor().fit(X, y).predict(new).tolist()
+    (['zeros'], ['fours'])
     """
 
     def __init__(self, group_size: int = 1) -> None:
@@ -123,7 +221,7 @@ class SoftKNN(_Classifier):
     def _fit(self, X: Array, y: Array) -> None:
         check_count("group_size", self.group_size)
         if X.shape[1] % self.group_size:
-            raise ValueError(f"group_size={self.group_size} does not divide the {X.shape[1]} features.")
+            raise UsageError(f"group_size={self.group_size} does not divide the {X.shape[1]} features.")
         super()._fit(X, y)
 
     def _predict(self, X: Array) -> Array:

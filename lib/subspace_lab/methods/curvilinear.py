@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils import gen_batches
 
 from subspace_lab.methods.base import (
     Array,
@@ -13,6 +13,7 @@ from subspace_lab.methods.base import (
     check_count,
     check_square_fits,
     compiled,
+    random_generator,
 )
 from subspace_lab.methods.eigen import available, span
 from subspace_lab.methods.graphs import smallest, squared_distances
@@ -64,14 +65,14 @@ def _train(tiles: Array, wanted: Array, order: Array, rates: Array, radii: Array
     held = np.empty((size, d), np.float32)
     for start in range(0, len(order), size):
         run = order[start : start + size]
-        for b, i in enumerate(run):
-            scouts[:, b] = tiles[i // size, :, i % size]
-        for b, i in enumerate(run):
-            held[b] = scouts[:, b]
-            _move(scouts, held[b], wanted[i][run], rates[start + b], radii[start + b], pull[: len(run)])
+        for step, i in enumerate(run):
+            scouts[:, step] = tiles[i // size, :, i % size]
+        for step, i in enumerate(run):
+            held[step] = scouts[:, step]
+            _move(scouts, held[step], wanted[i][run], rates[start + step], radii[start + step], pull[: len(run)])
         for t in range(n_tiles):
-            for b, i in enumerate(run):
-                _move(tiles[t], held[b], wanted[i, t * size :], rates[start + b], radii[start + b], pull)
+            for step, i in enumerate(run):
+                _move(tiles[t], held[step], wanted[i, t * size :], rates[start + step], radii[start + step], pull)
 
 
 @compiled
@@ -87,12 +88,46 @@ def _placing_weights(squared: Array, wanted: Array, radius: float) -> tuple[Arra
 
 
 class CurvilinearCA(Reducer):
-    """Coordinates that keep input distances, the more faithfully the closer two points lie in the output.
+    """Curvilinear component analysis: keeps distances, the more faithfully the closer two points lie in the output.
 
-    Starts from PCA. Each step holds one point i and moves every other by α F(Y_ij) (X_ij / Y_ij - 1) (y_j - y_i),
-    where X and Y are input and output distances; an epoch holds every point once. A new point starts from its
-    principal components and takes the F-weighted mean of such moves, with the training points frozen.
-    Fitted: `embedding_`.
+    Starts from PCA. Each step holds one point i and moves every other by α F(Y_ij) (X_ij / Y_ij - 1) (y_j - y_i), where
+    X and Y are input and output distances. A new point starts from its principal components and takes the F-weighted
+    mean of such moves, with the training points frozen.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of coordinates.
+    n_epochs : int, default=20
+        The number of passes. An epoch holds every point once.
+    random_state : int, default=None
+        Fixes the order in which the points are held.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n_samples, n_components_)
+        The coordinates of the training samples.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.6, Eq. 13, which writes I, O
+    and φ for X, Y and F.
+
+    Examples
+    --------
+    Three quarters of a unit circle, which PCA would fold into a width of 2, open out to nearly their length of 4.7.
+
+    >>> import numpy as np
+    >>> from subspace_lab import CurvilinearCA
+    >>> angles = np.linspace(0, 1.5 * np.pi, 30)
+    >>> arc = np.column_stack([np.cos(angles), np.sin(angles)])
+    >>> position = CurvilinearCA(1, n_epochs=50, random_state=0).fit_transform(arc)
+    >>> bool(4 < np.ptp(position) < 4.8)
+    True
     """
 
     def __init__(self, n_components: int = 2, n_epochs: int = 20, random_state: int | None = None) -> None:
@@ -113,12 +148,14 @@ class CurvilinearCA(Reducer):
         self._unit = D.sum() / (n * (n - 1))
         self._axes = axes[:, :d] / self._unit
 
+        # The loop takes whole tiles of points, and four dimensions at a time.
         start = np.pad((X - self._mean) @ self._axes, ((0, -n % TILE), (0, -d % 4))).astype(np.float32)
         tiles = np.ascontiguousarray(start.reshape(-1, TILE, start.shape[1]).transpose(0, 2, 1))
         wanted = np.pad((D / self._unit).astype(np.float32), ((0, 0), (0, -n % TILE)))
-        random = check_random_state(self.random_state)
+        random = random_generator(self.random_state)
         order = np.concatenate([random.permutation(n) for _ in range(self.n_epochs)])
-        rates, radii = (np.geomspace(*ends, len(order)).astype(np.float32) for ends in (RATES, RADII))
+        rates = np.geomspace(*RATES, len(order)).astype(np.float32)
+        radii = np.geomspace(*RADII, len(order)).astype(np.float32)
         _train(tiles, wanted, order, rates, radii)
         self.embedding_ = tiles.transpose(0, 2, 1).reshape(start.shape)[:n, :d].astype(float) * self._unit
         return self
@@ -130,7 +167,8 @@ class CurvilinearCA(Reducer):
         X = self._new_rows(X)
         fixed, placed = self.embedding_ / self._unit, (X - self._mean) @ self._axes
         for rows in gen_batches(len(X), 256):
-            Y, wanted = placed[rows], np.sqrt(squared_distances(X[rows], self._X)) / self._unit
+            Y = placed[rows]  # a view: moving Y moves these rows of `placed`
+            wanted = np.sqrt(squared_distances(X[rows], self._X)) / self._unit
             for radius in np.geomspace(*RADII, PLACING_STEPS):
                 F, push = _placing_weights(squared_distances(Y, fixed), wanted, radius)
                 Y += (push.sum(axis=1, keepdims=True) * Y - push @ fixed) / F.sum(axis=1, keepdims=True)

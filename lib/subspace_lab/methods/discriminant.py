@@ -17,10 +17,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import Array, Projection, check_count, check_positive, check_square_fits
+from subspace_lab.methods.base import Array, Projection, check_count, check_positive, check_square_fits, validated
 from subspace_lab.methods.graphs import knn_graph, laplacian_scatter, same_class_edges
 
 
@@ -47,12 +47,12 @@ class Supervised(Projection):
 
     def _rows_and_codes(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """The rows, and their classes as 0, 1, ... with -1 kept for unlabelled rows."""
-        rows, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        rows, labels = validated(self, X, y, ensure_min_samples=2)
         known = labels != -1
         codes = np.full(len(rows), -1)
         self.classes_, codes[known] = np.unique(labels[known], return_inverse=True)
         if len(self.classes_) < 2:
-            raise ValueError(
+            raise UsageError(
                 f"Two labelled classes are needed, but y has {len(self.classes_)} class (-1 means unlabelled)."
             )
         return rows, codes
@@ -76,24 +76,63 @@ class _Discriminant(Supervised):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._rows_and_codes(X, y)
-        for name in {"alpha", "beta"} & set(self.get_params()):
-            check_positive(name, getattr(self, name), zero=True)
+        for name, value in self.get_params().items():
+            if name in ("alpha", "beta"):
+                check_positive(name, value, zero=True)
         if self.energy is not None and not 0 < self.energy <= 1:
-            raise ValueError(f"energy={self.energy!r} is not possible: use a share above 0 and up to 1.")
-        most = len(self.classes_) - 1
+            raise UsageError(f"energy={self.energy!r} is not possible: use a share above 0 and up to 1.")
         if self.n_components is not None:
             check_count("n_components", self.n_components, len(X) - 1, f"n_samples={len(X)}")
         self.mean_, axes = self._frame(X, y)
         values, V = self._solve(X, (X - self.mean_) @ axes, y)
         found = max(1, int(np.sum(values > eigen.NULL * values[0])))
-        count = eigen.available(self.n_components or min(most, found), found, "discriminant directions")
+        wanted = min(len(self.classes_) - 1, found) if self.n_components is None else self.n_components
+        count = eigen.available(wanted, found, "discriminant directions")
         self.eigenvalues_ = values[:count]
         self._keep(eigen.unit_directions(values[:found], axes @ V[:, :found], count))
         return self
 
 
 class RDA(_Discriminant):
-    """Regularised discriminant analysis. `alpha=0` is LDA in the span of the data."""
+    """Regularised discriminant analysis: S_b w = λ (S_t + α I) w.
+
+    Parameters
+    ----------
+    n_components : int, default=None
+        The number of directions; by default classes - 1.
+    alpha : float, default=1.0
+        The weight α of the ridge, in the units of S_t, which is a sum over the rows. 0 gives LDA in the span of the
+        data.
+
+    Attributes
+    ----------
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The λ of each direction, largest first.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 2.1, Eq. 2; with `alpha=0`, Eq. 1.
+
+    Examples
+    --------
+    The classes differ in the second feature, but the first varies more.
+
+    >>> from subspace_lab import RDA
+    >>> X = [[-9, 0], [9, 0], [-9, 1], [9, 1]]
+    >>> abs(RDA().fit(X, ["a", "a", "b", "b"]).components_).round(2)
+    array([[0., 1.]])
+    """
 
     def __init__(self, n_components: int | None = None, alpha: float = 1.0) -> None:
         self.n_components = n_components
@@ -105,10 +144,61 @@ class RDA(_Discriminant):
 
 
 class LapLDA(_Discriminant):
-    """LDA with a penalty on separating neighbours in the heat-weighted graph of Eq. 4 (fitted: `graph_`).
+    """Laplacian LDA, with a penalty on separating neighbours: S_b w = λ (S_t + α X'LX) w.
 
-    σ is `sigma`, by default the mean neighbour distance, times `sigma_scale`. `class_specific` drops the edges
-    between classes. `energy` first keeps the principal components with that share of the variance.
+    L is the Laplacian of the k-NN graph with the heat weights exp(-d² / 2σ²).
+
+    Parameters
+    ----------
+    n_components : int, default=None
+        The number of directions; by default classes - 1.
+    alpha : float, default=1.0
+        The weight α of the penalty. 0 gives LDA.
+    n_neighbors : int, default=5
+        The k of the k-NN graph.
+    sigma : float, default=None
+        The width σ of the heat weights; by default the mean neighbour distance.
+    class_specific : bool, default=False
+        Whether to drop the graph's edges between classes.
+    sigma_scale : float, default=1.0
+        A factor on σ, whether that is given or the default.
+    energy : float, default=None
+        If given, first keep the principal components that hold this share of the variance, such as 0.98.
+
+    Attributes
+    ----------
+    graph_ : sparse array of shape (n_samples, n_samples)
+        The weights of Eq. 4.
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The λ of each direction, largest first.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 2.2, Eqs. 4 and 5. Eq. 5 prints S_b in the denominator for S_t. The class-specific graph is that of section
+    4.2.
+
+    Examples
+    --------
+    Neighbours lie along the first feature, so a heavy penalty turns the direction away from it.
+
+    >>> from subspace_lab import LapLDA
+    >>> X = [[0, 0], [1, 0], [2, 0], [1, 3], [2, 3], [3, 3]]
+    >>> laplda = LapLDA(alpha=100, n_neighbors=1).fit(X, [0, 0, 0, 1, 1, 1])
+    >>> abs(laplda.components_).round(2)
+    array([[0., 1.]])
+    >>> laplda.graph_.toarray()[1].round(2)
+    array([0.61, 0.  , 0.61, 0.  , 0.  , 0.  ])
     """
 
     def __init__(
@@ -138,9 +228,57 @@ class LapLDA(_Discriminant):
 
 
 class SDA(_Discriminant):
-    """Semi-supervised discriminant analysis, centred on the mean of all rows, labelled or not.
+    """Semi-supervised discriminant analysis: S_b w = λ (S_t + α X'LX + β I) w.
 
-    The defaults are the paper's. `weight` and `sigma` shape the graph (fitted: `graph_`) as in LPP.
+    The data are centred on the mean of all rows, labelled or not, and the graph joins all rows too. The label -1 marks
+    an unlabelled row. The defaults are the paper's.
+
+    Parameters
+    ----------
+    n_components : int, default=None
+        The number of directions; by default classes - 1.
+    alpha : float, default=0.1
+        The weight α of the penalty on separating neighbours.
+    beta : float, default=0.01
+        The weight β of the ridge.
+    n_neighbors : int, default=2
+        The k of the k-NN graph.
+    weight : {"cosine", "heat"}, default="cosine"
+        How neighbours are picked and weighted, as in `LPP`.
+    sigma : float, default=None
+        The width σ of the heat weights; by default the mean neighbour distance.
+
+    Attributes
+    ----------
+    graph_ : sparse array of shape (n_samples, n_samples)
+        The weights of the k-NN graph.
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The λ of each direction, largest first.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 2.3, Eq. 6, which prints S_b in the denominator for S_t. The defaults are in section 3.3.
+
+    Examples
+    --------
+    Two horizontal lines have one label each, at opposite ends. The unlabelled rows show that the height is what counts.
+
+    >>> from subspace_lab import SDA
+    >>> X = [[x, height] for height in (0, 3) for x in range(1, 7)]
+    >>> y = [0, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 1]
+    >>> SDA(alpha=10, weight="heat").fit(X, y).components_.round(2)
+    array([[0., 1.]])
     """
 
     def __init__(
@@ -175,7 +313,8 @@ class SDA(_Discriminant):
         if self.beta <= eigen.NULL * np.trace(B):
             return eigen.largest_quotients(A, B)
         # B has an inverse, so every w with λ > 0 is B⁻¹ times a mix of the class means: search only among those.
-        T = np.linalg.qr(linalg.cho_solve(linalg.cho_factor(B), between_factor(Z[y >= 0], y[y >= 0]).T))[0]
+        H = between_factor(Z[y >= 0], y[y >= 0])
+        T, _ = np.linalg.qr(linalg.cho_solve(linalg.cho_factor(B), H.T))
         values, V = eigen.largest_quotients(T.T @ A @ T, T.T @ B @ T)
         return values, T @ V
 
@@ -191,16 +330,60 @@ class _InPrincipalComponents(_Discriminant):
 
     def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
         if self.pca_rows not in ("all", "labelled"):
-            raise ValueError(f"pca_rows={self.pca_rows!r} is not possible: use 'all' or 'labelled'.")
+            raise UsageError(f"pca_rows={self.pca_rows!r} is not possible: use 'all' or 'labelled'.")
         rows = X if self.pca_rows == "all" else X[y >= 0]
         axes = eigen.span(rows - rows.mean(axis=0), self.energy or 1.0)
         return X[y >= 0].mean(axis=0), np.ascontiguousarray(axes[:, : np.sum(y >= 0) - 1])
 
 
 class CompactSDA(_InPrincipalComponents):
-    """SDA for one labelled row per class, where S_b = S_t, in l - 1 principal components of the `pca_rows`.
+    """SDA for one labelled row per class, where S_b = S_t: S_t w = λ X'LX w.
 
-    The cosine graph (fitted: `graph_`) is built on the rows as given.
+    It works in l - 1 principal components for l labelled rows. The cosine graph is built on the rows as given. The
+    label -1 marks an unlabelled row.
+
+    Parameters
+    ----------
+    n_components : int, default=None
+        The number of directions; by default classes - 1.
+    n_neighbors : int, default=2
+        The k of the k-NN graph.
+    pca_rows : {"all", "labelled"}, default="all"
+        Whose principal components to work in. The paper does not say; those of all rows fit its Table 3.
+
+    Attributes
+    ----------
+    graph_ : sparse array of shape (n_samples, n_samples)
+        The cosine weights of the k-NN graph.
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The λ of each direction, largest first.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 3.3, Eq. 8.
+
+    Examples
+    --------
+    Three labelled rows give two directions, in which every row lies nearest to the labelled one of its class.
+
+    >>> from sklearn.datasets import make_blobs
+    >>> from subspace_lab import CompactSDA, NearestNeighbor
+    >>> X, y = make_blobs(30, n_features=20, shuffle=False, random_state=0)
+    >>> few = [label if row % 10 == 0 else -1 for row, label in enumerate(y)]
+    >>> Z = CompactSDA().fit_transform(X, few)
+    >>> Z.shape, NearestNeighbor().fit(Z[::10], y[::10]).score(Z, y)
+    ((30, 2), 1.0)
     """
 
     def __init__(self, n_components: int | None = None, n_neighbors: int = 2, pca_rows: str = "all") -> None:
@@ -210,13 +393,55 @@ class CompactSDA(_InPrincipalComponents):
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
         self.graph_ = knn_graph(X, self.n_neighbors, "cosine")
-        return scatters(Z, y)[1], laplacian_scatter(Z, self.graph_)
+        _, St = scatters(Z, y)
+        return St, laplacian_scatter(Z, self.graph_)
 
 
 class GPDA(_InPrincipalComponents):
-    """Globality preserving discriminant analysis, in at most l - 1 principal components of the `pca_rows`.
+    """Globality preserving discriminant analysis: (S_b + α X'X) w = λ S_t w.
 
-    With every row labelled X'X = S_t, and this is LDA for any α. `energy` is as in LapLDA.
+    It works in at most l - 1 principal components for l labelled rows. The label -1 marks an unlabelled row. With every
+    row labelled X'X = S_t, and this is LDA for any α.
+
+    Parameters
+    ----------
+    n_components : int, default=None
+        The number of directions; by default classes - 1.
+    alpha : float, default=1.0
+        The weight α of the scatter of all rows, labelled or not.
+    energy : float, default=None
+        If given, first keep the principal components that hold this share of the variance, such as 0.98.
+    pca_rows : {"all", "labelled"}, default="all"
+        Whose principal components to work in. The paper does not say; those of all rows fit its Table 3.
+
+    Attributes
+    ----------
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The λ of each direction, largest first.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 2.4, Eq. 7; with one labelled row per class, Eq. 9.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sklearn.datasets import load_iris
+    >>> from subspace_lab import GPDA, RDA
+    >>> X, y = load_iris(return_X_y=True)
+    >>> np.allclose(GPDA(alpha=5).fit(X, y).components_, RDA(alpha=0).fit(X, y).components_)
+    True
     """
 
     def __init__(

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse.linalg import LinearOperator, eigsh
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, check_square_fits
 
 NULL = 1e-10  # an eigenvalue below this share of the largest counts as zero
@@ -45,7 +46,7 @@ def unit_directions(values: Array, V: Array, count: int) -> Array:
 def available(wanted: int, found: int, what: str) -> int:
     """How many components can be kept; says so when that is fewer than were asked for."""
     if found == 0:
-        raise ValueError(f"These samples give no {what}, so there is nothing to project on.")
+        raise UsageError(f"These samples give no {what}, so there is nothing to project on.")
     if found < wanted:
         warnings.warn(f"n_components={wanted}, but there are only {found} {what}: keeping those.", stacklevel=3)
     return min(wanted, found)
@@ -61,7 +62,7 @@ def span(X: Array, energy: float = 1.0) -> Array:
     values, V = linalg.eigh(X @ X.T if wide else X.T @ X, driver="evd")
     values, V = values[::-1], V[:, ::-1]
     if values[0] <= 0:
-        raise ValueError("All samples are equal, so there is nothing to project on.")
+        raise UsageError("All samples are equal, so there is nothing to project on.")
     rank = int(np.sum(values > NULL * values[0]))
     if energy < 1:
         rank = min(rank, int(np.searchsorted(np.cumsum(values), energy * values.sum())) + 1)
@@ -74,7 +75,7 @@ def whitener(B: Array) -> Array:
     values, V = linalg.eigh(B, driver="evd")
     keep = values > NULL * values[-1]
     if not keep.any():
-        raise ValueError("The denominator of the criterion is zero: the samples or the graph's weights vanish.")
+        raise UsageError("The denominator of the criterion is zero: the samples or the graph's weights vanish.")
     return V[:, keep] / np.sqrt(values[keep])
 
 

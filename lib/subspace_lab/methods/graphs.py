@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, check_below_samples, check_positive, check_square_fits
 
 
@@ -53,10 +54,10 @@ def neighbours(X: Array, k: int, queries: Array | None = None) -> tuple[Array, A
     """Indices and distances (queries x k, unsorted) of the nearest rows of X; by default of each row's others."""
     if queries is None:
         check_below_samples("n_neighbors", k, len(X))
-    Q = X if queries is None else queries
-    index, distance = np.empty((len(Q), k), dtype=np.intp), np.empty((len(Q), k))
-    for rows in gen_batches(len(Q), max(1, 2**22 // len(X))):
-        D = squared_distances(Q[rows], X)
+    asked = X if queries is None else queries
+    index, distance = np.empty((len(asked), k), dtype=np.intp), np.empty((len(asked), k))
+    for rows in gen_batches(len(asked), max(1, 2**22 // len(X))):
+        D = squared_distances(asked[rows], X)
         index[rows] = smallest(D, k, np.arange(len(X))[rows] if queries is None else None)
         distance[rows] = np.sqrt(np.take_along_axis(D, index[rows], axis=1))
     return index, distance
@@ -76,7 +77,7 @@ def heat_graph(index: Array, distance: Array, sigma: float) -> sparse.csr_array:
 
 def _check_weight(weight: str, sigma: float | None) -> None:
     if weight not in ("heat", "cosine"):
-        raise ValueError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
+        raise UsageError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
     if sigma is not None:
         check_positive("sigma", sigma)
 
@@ -94,7 +95,8 @@ def knn_graph(
         index, distance = neighbours(X, k)
         return heat_graph(index, distance, (sigma or distance.mean()) * sigma_scale)
     index, distance = neighbours(normalize(X), k)
-    W = rows_to_sparse(index, np.maximum(1 - distance**2 / 2, 0), len(X))
+    cosines = 1 - distance**2 / 2
+    W = rows_to_sparse(index, np.maximum(cosines, 0), len(X))
     return W.maximum(W.T)
 
 
@@ -108,11 +110,11 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
     for rows in classes:
         i, j = np.triu_indices(len(rows), 1)
         edges.append((rows[i], rows[j], squared_distances(points[rows])[i, j]))
-    i, j, d2 = map(np.concatenate, zip(*edges))
-    if len(d2) == 0:
-        raise ValueError("Every class has one sample, so the same-class graph has no edge.")
-    width = 2 * (sigma or np.sqrt(d2).mean()) ** 2 or 1.0
-    values = np.exp(-d2 / width) if weight == "heat" else np.maximum(1 - d2 / 2, 0)
+    i, j, squared = map(np.concatenate, zip(*edges))
+    if len(squared) == 0:
+        raise UsageError("Every class has one sample, so the same-class graph has no edge.")
+    width = 2 * (sigma or np.sqrt(squared).mean()) ** 2 or 1.0
+    values = np.exp(-squared / width) if weight == "heat" else np.maximum(1 - squared / 2, 0)
     W = sparse.csr_array((values, (i, j)), shape=(len(X), len(X)))
     return W + W.T
 
@@ -120,7 +122,8 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
 def same_class_edges(W: sparse.csr_array, y: Array) -> sparse.csr_array:
     """W without its edges between classes."""
     edges = W.tocoo()
-    return sparse.csr_array((edges.data * (y[edges.row] == y[edges.col]), edges.coords), shape=W.shape)
+    weights = np.where(y[edges.row] == y[edges.col], edges.data, 0.0)
+    return sparse.csr_array((weights, edges.coords), shape=W.shape)
 
 
 def laplacian_scatter(X: Array, W: sparse.csr_array | Array) -> Array:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import (
     Array,
@@ -47,7 +48,9 @@ def _bridge(D: Array, joined: Array, parts: Array) -> None:
     for _ in range(parts.max()):
         for i in np.flatnonzero(parts == parts[reached]):
             closer = D[i] < gap
-            inside[i], gap[closer], via[closer] = True, D[i, closer], i
+            gap[closer] = D[i, closer]
+            via[closer] = i
+            inside[i] = True
         reached = int(np.argmin(np.where(inside, np.inf, gap)))
         joined[reached, via[reached]] = joined[via[reached], reached] = True
 
@@ -64,11 +67,48 @@ def _shortest_paths(D: Array, joined: Array) -> Array:
 
 
 class Isomap(Reducer):
-    """Coordinates whose distances follow the graph of `n_neighbors` nearest points, or of all within `radius`.
+    """Coordinates whose distances follow the shortest paths in a neighbour graph.
 
-    With neither, 5 neighbours are used. A graph in pieces is bridged by the shortest links between them, and a new
-    point outside every radius is joined to its nearest training point; both warn. Fitted: `embedding_`,
-    `dist_matrix_` (the geodesic distances) and `joined_` (the share of pairs with an edge).
+    A graph in pieces is bridged by the shortest links between them, and a new point outside every radius is joined to
+    its nearest training point; both warn.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of coordinates.
+    n_neighbors : int, default=None
+        Join each point to this many nearest ones. With neither this nor `radius`, 5 are used.
+    radius : float, default=None
+        Join all points within this distance instead.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n_samples, n_components_)
+        The coordinates of the training samples.
+    dist_matrix_ : ndarray of shape (n_samples, n_samples)
+        The geodesic distances.
+    joined_ : float
+        The share of pairs with an edge. At 1, Isomap is PCA.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.5, which gives the steps in
+    words.
+
+    Examples
+    --------
+    Three quarters of a unit circle unroll to their length, 1.5 π.
+
+    >>> import numpy as np
+    >>> from subspace_lab import Isomap
+    >>> angles = np.linspace(0, 1.5 * np.pi, 30)
+    >>> arc = np.column_stack([np.cos(angles), np.sin(angles)])
+    >>> np.ptp(Isomap(1, n_neighbors=2).fit_transform(arc)).round(1).item()
+    4.7
     """
 
     def __init__(self, n_components: int = 2, n_neighbors: int | None = None, radius: float | None = None) -> None:
@@ -91,7 +131,7 @@ class Isomap(Reducer):
         elif self.n_neighbors is None:
             check_positive("radius", self.radius)
         else:
-            raise ValueError("Give n_neighbors or radius, not both.")
+            raise UsageError("Give n_neighbors or radius, not both.")
         check_below_samples("n_components", self.n_components, n)
         check_square_fits(n, "Isomap")
 
@@ -127,7 +167,8 @@ class Isomap(Reducer):
     def transform(self, X: ArrayLike) -> Array:
         D = squared_distances(self._new_rows(X), self._X)
         joined = self._edges(D)
-        if len(alone := np.flatnonzero(~joined.any(axis=1))):
+        alone = np.flatnonzero(~joined.any(axis=1))
+        if len(alone) > 0:
             joined[alone, smallest(D[alone], 1)[:, 0]] = True
             warnings.warn(
                 f"{len(alone)} of {len(D)} new points lie outside every radius: each is joined to its nearest "

@@ -31,30 +31,34 @@ def _along_lasso_path(A: Array, b: Array, error: float) -> Array | None:
         warnings.simplefilter("ignore", ConvergenceWarning)  # raised at the path's end, once the fit is exact
         path = lars_path(A, b * 1e4, method="lasso", max_iter=4 * len(A))[2] / 1e4
     residuals = b[:, None] - A @ path
-    if (k := np.argmax(np.linalg.norm(residuals, axis=0) <= error)) == 0:
+    k = np.argmax(np.linalg.norm(residuals, axis=0) <= error)  # the first knot of the path within the error
+    if k == 0:
         return None
     r, step = residuals[:, k - 1], residuals[:, k] - residuals[:, k - 1]
     share = np.roots([step @ step, 2 * r @ step, r @ r - error**2]).real.min()
     s = path[:, k - 1] + share * (path[:, k] - path[:, k - 1])
     slope = A.T @ (b - A @ s)
-    return s if s @ slope >= 0.999 * np.abs(s).sum() * np.abs(slope).max() else None  # the lasso's optimality test
+    optimal = s @ slope >= 0.999 * np.abs(s).sum() * np.abs(slope).max()  # the lasso's optimality test
+    return s if optimal else None
 
 
 def _by_nonnegative_fits(A: Array, b: Array, error: float) -> Array:
-    """The same s, or else the best fit. With s = p - q and p, q ≥ 0, a price on (Σp + Σq)² is one more row."""
+    """The same s, or else the best fit. With s = p - q and p, q ≥ 0, a penalty on (Σp + Σq)² is one more row."""
 
     @cache
-    def weights(log_price: float) -> Array:
-        system = np.vstack([np.hstack([A, -A]), np.full(2 * A.shape[1], np.exp(log_price / 2))])
+    def weights(log_penalty: float) -> Array:
+        system = np.vstack([np.hstack([A, -A]), np.full(2 * A.shape[1], np.exp(log_penalty / 2))])
         p, q = optimize.nnls(system, np.append(b, 0), maxiter=50 * max(system.shape))[0].reshape(2, -1)
         return p - q
 
-    def excess(log_price: float) -> float:
-        return float(np.linalg.norm(A @ weights(log_price) - b)) - error
+    def excess(log_penalty: float) -> float:
+        return float(np.linalg.norm(A @ weights(log_penalty) - b)) - error
 
     if excess(-20) >= 0:
         return weights(-20)
-    return weights(optimize.brentq(excess, -20, 5, xtol=1e-4) if excess(5) > 0 else 5)
+    if excess(5) <= 0:
+        return weights(5)
+    return weights(optimize.brentq(excess, -20, 5, xtol=1e-4))
 
 
 def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
@@ -68,7 +72,8 @@ def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
     A = np.vstack([A / unit, np.full(len(others), SUM_WEIGHT)])
     A[-1] *= 1 - 1e-9 * np.sum(A[:-1] ** 2, axis=0)  # all columns tie at the start; let the nearest enter first
     b = np.append(np.zeros(len(x)), SUM_WEIGHT)
-    if (s := _along_lasso_path(A, b, tolerance / unit)) is None:
+    s = _along_lasso_path(A, b, tolerance / unit)
+    if s is None:
         s = _by_nonnegative_fits(A, b, tolerance / unit)
     return s / s.sum()
 
@@ -76,8 +81,43 @@ def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
 class SPP(Projection):
     """Sparsity preserving projection: the largest eigenvectors of X'(S + S' - S'S)X against X'X.
 
-    Row i of S (fitted: `graph_`) rebuilds sample i from the others with least L1 norm, to within `tolerance` times
-    the samples' root-mean-square distance from their mean. It costs one lasso path per sample.
+    Row i of S rebuilds sample i from the others, with weights of least L1 norm that sum to 1. It costs one lasso path
+    per sample.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of directions.
+    tolerance : float, default=0.05
+        The error allowed in rebuilding a sample, as a multiple of the samples' root-mean-square distance from their
+        mean.
+
+    Attributes
+    ----------
+    graph_ : ndarray of shape (n_samples, n_samples)
+        The weights S.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 4.2, suggestion 2 (1). It gives no equation; this form is the project's reading.
+
+    Examples
+    --------
+    The first sample lies midway between the next two, and the last has no part in rebuilding it.
+
+    >>> from subspace_lab import SPP
+    >>> X = [[1, 0], [0, 0], [2, 0], [1, 5]]
+    >>> abs(SPP(1, tolerance=1e-4).fit(X).graph_[0]).round(2)
+    array([0. , 0.5, 0.5, 0. ])
     """
 
     def __init__(self, n_components: int = 2, tolerance: float = 0.05) -> None:
@@ -93,8 +133,10 @@ class SPP(Projection):
         axes = eigen.span(X - self.mean_)
         Z = (X - self.mean_) @ axes
         error = self.tolerance * np.sqrt(np.sum(Z**2) / len(Z))
-        rows = [np.insert(sparse_weights(z, np.delete(Z, i, axis=0), error), i, 0) for i, z in enumerate(Z)]
-        self.graph_ = np.array(rows)
+        self.graph_ = np.zeros((len(Z), len(Z)))
+        for i, sample in enumerate(Z):
+            others = np.arange(len(Z)) != i
+            self.graph_[i, others] = sparse_weights(sample, Z[others], error)
         residual = Z - self.graph_ @ Z  # S + S' - S'S = I - (I - S)'(I - S)
         values, V = eigen.largest_quotients(Z.T @ Z - residual.T @ residual, Z.T @ Z)
         count = eigen.available(self.n_components, len(values), "directions with any variance")
@@ -105,9 +147,51 @@ class SPP(Projection):
 class GoLPP(Projection):
     """Graph-optimised LPP: minimises Σ S_ij |W'(x_i - x_j)|² + η Σ S_ij ln S_ij over both W and the graph S.
 
-    Rows of S sum to 1 and W'X'XW = I. From the principal axes it alternates a softmax for S and an eigenproblem
-    for W. That constraint fixes the mean squared distance at 2 n_components / (n_samples - 1), and `eta` defaults
-    to a tenth of it. Fitted: `graph_`, and `objective_` after each round. The directions kept have unit length.
+    Rows of S sum to 1 and W'X'XW = I. From the principal axes it alternates a softmax for S and an eigenproblem for W.
+    The directions kept are then scaled to unit length.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of directions.
+    eta : float, default=None
+        The weight η of the entropy: the larger, the more evenly a row of S is spread. The constraint on W fixes the
+        mean squared distance at 2 n_components / (n_samples - 1), and the default is a tenth of that.
+    max_iter : int, default=30
+        The most rounds. It stops earlier once the objective has settled.
+
+    Attributes
+    ----------
+    graph_ : ndarray of shape (n_samples, n_samples)
+        The weights S.
+    objective_ : ndarray of shape (n_iter_,)
+        The objective after each round.
+    n_iter_ : int
+        The number of rounds run.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 4.2, suggestion 2 (2). It gives no equation; this form is the project's reading.
+
+    Examples
+    --------
+    No round raises the objective.
+
+    >>> import numpy as np
+    >>> from sklearn.datasets import load_iris
+    >>> from subspace_lab import GoLPP
+    >>> objective = GoLPP(2).fit(load_iris().data).objective_
+    >>> bool(objective[-1] < objective[0]), bool(np.all(np.diff(objective) < 1e-12))
+    (True, True)
     """
 
     def __init__(self, n_components: int = 2, eta: float | None = None, max_iter: int = 30) -> None:

@@ -57,7 +57,7 @@ def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tupl
     M += 2 * linalg.norm(M, np.inf, check_finite=False) / n  # lifts the constant vector above all other eigenvalues
     if n <= max(eigen.DENSE, 5 * count) or not connected:
         return linalg.eigh(M, subset_by_index=(0, count - 1), overwrite_a=True)
-    M.flat[:: n + 1] += 1e-10
+    M[np.diag_indices(n)] += 1e-10
     factor, _ = linalg.cho_factor(M.T, lower=True, overwrite_a=True, check_finite=False)
     solve = partial(linalg.blas.dtrsv, factor, lower=1)
     values, V = eigen.lanczos(lambda v: solve(solve(v), trans=1), n, count)  # the top of the inverse's spectrum
@@ -65,10 +65,43 @@ def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tupl
 
 
 class LLE(Reducer):
-    """Coordinates that each point's neighbours rebuild with the same weights as in the input.
+    """Locally linear embedding: coordinates that each point's neighbours rebuild with the weights of the input.
 
-    `reg` times the trace of each local Gram matrix is added to its diagonal. A new point is placed by its weights
-    on its nearest training points. Fitted: `embedding_`, with columns of unit length.
+    A new point is placed by its weights on its nearest training points.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of coordinates.
+    n_neighbors : int, default=5
+        The number of neighbours that rebuild each point.
+    reg : float, default=0.001
+        This times the trace of each local Gram matrix is added to its diagonal.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n_samples, n_components_)
+        The coordinates of the training samples, in columns of unit length.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.3, Eqs. 8 and 9.
+
+    Examples
+    --------
+    One coordinate puts the points of three quarters of a circle in their order along it.
+
+    >>> import numpy as np
+    >>> from subspace_lab import LLE
+    >>> angles = np.linspace(0, 1.5 * np.pi, 30)
+    >>> arc = np.column_stack([np.cos(angles), np.sin(angles)])
+    >>> position = LLE(1, n_neighbors=2).fit_transform(arc)[:, 0]
+    >>> abs(np.corrcoef(position, angles)[0, 1]).round(2).item()
+    1.0
     """
 
     def __init__(self, n_components: int = 2, n_neighbors: int = 5, reg: float = 1e-3) -> None:

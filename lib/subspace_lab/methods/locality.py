@@ -6,20 +6,59 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import Array, Projection, check_below_samples, check_square_fits
+from subspace_lab.methods.base import Array, Projection, check_below_samples, check_square_fits, validated
 from subspace_lab.methods.graphs import class_graph, knn_graph, squared_distances
 from subspace_lab.methods.lle import local_weights
 
 
 class LPP(Projection):
-    """Locality preserving projection, Eqs. 10 to 12, solved as X'WX v = λ X'DX v in the span of the data.
+    """Locality preserving projection: the directions that keep a graph's neighbours together.
 
-    W is the k-NN graph, or with `supervised` joins all pairs of one class. `weight` is "heat", exp(-d² / 2σ²) with
-    σ by default the mean edge length, or "cosine". Directions have unit length. Those with λ < 0.001 do not keep
-    neighbours together and are dropped with a warning, so a supervised fit keeps about classes - 1.
+    With the graph's weights W and their row sums D, it solves X'WX v = λ X'DX v in the span of the data. Directions
+    with λ < 0.001 do not keep neighbours together and are dropped with a warning, so a supervised fit keeps about
+    classes - 1.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of directions.
+    n_neighbors : int, default=5
+        The k of the k-NN graph. Not used with `supervised`.
+    weight : {"heat", "cosine"}, default="heat"
+        "heat" weights an edge of length d by exp(-d² / 2σ²). "cosine" both picks and weights neighbours by the cosine
+        of the rows as given.
+    sigma : float, default=None
+        The width σ of the heat weights; by default the mean edge length.
+    supervised : bool, default=False
+        Whether the graph joins all pairs of one class instead of neighbours. `fit` then needs `y`.
+
+    Attributes
+    ----------
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The λ of each direction, largest first: 1 minus that of Eq. 12.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.4, Eqs. 10 to 12.
+
+    Examples
+    --------
+    PCA would project two long horizontal lines onto each other. LPP keeps them apart.
+
+    >>> from subspace_lab import LPP
+    >>> X = [[x, height] for height in (0, 3) for x in range(20)]
+    >>> abs(LPP(1, n_neighbors=2).fit(X).components_).round(2)
+    array([[0., 1.]])
     """
 
     def __init__(
@@ -42,7 +81,7 @@ class LPP(Projection):
         return tags
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        labels = validate_data(self, X, y)[1] if self.supervised else None
+        labels = validated(self, X, y)[1] if self.supervised else None
         X = self._training_rows(X)
         check_below_samples("n_components", self.n_components, len(X))
         if labels is None:
@@ -52,7 +91,10 @@ class LPP(Projection):
         self.mean_ = X.mean(axis=0)
         axes = eigen.span(X - self.mean_)
         Z = (X - self.mean_) @ axes
-        self._keep(self._directions(Z.T @ (W @ Z), Z.T @ (W.sum(axis=1)[:, None] * Z), axes))
+        degrees = W.sum(axis=1)
+        A = Z.T @ (W @ Z)
+        B = Z.T @ (degrees[:, None] * Z)
+        self._keep(self._directions(A, B, axes))
         return self
 
     def _directions(self, A: Array, B: Array, axes: Array) -> Array:
@@ -64,7 +106,51 @@ class LPP(Projection):
 
 
 class OLPP(LPP):
-    """LPP's quotient, maximised one direction at a time in the orthogonal complement of the earlier ones."""
+    """Orthogonal LPP.
+
+    LPP's quotient v'X'WXv / v'X'DXv is maximised one direction at a time, in the orthogonal complement of the earlier
+    ones.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of directions.
+    n_neighbors : int, default=5
+        The k of the k-NN graph. Not used with `supervised`.
+    weight : {"heat", "cosine"}, default="heat"
+        "heat" weights an edge of length d by exp(-d² / 2σ²). "cosine" both picks and weights neighbours by the cosine
+        of the rows as given.
+    sigma : float, default=None
+        The width σ of the heat weights; by default the mean edge length.
+    supervised : bool, default=False
+        Whether the graph joins all pairs of one class instead of neighbours. `fit` then needs `y`.
+
+    Attributes
+    ----------
+    eigenvalues_ : ndarray of shape (n_components_,)
+        The quotient of each direction.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.4: Eq. 11 with V'V = I.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sklearn.datasets import load_iris
+    >>> from subspace_lab import OLPP
+    >>> V = OLPP(3).fit(load_iris().data).components_
+    >>> np.allclose(V @ V.T, np.eye(3))
+    True
+    """
 
     def _directions(self, A: Array, B: Array, axes: Array) -> Array:
         values, V = eigen.largest_quotients(A, B)
@@ -83,10 +169,42 @@ class OLPP(LPP):
 
 
 class ONPP(Projection):
-    """Orthonormal directions along which LLE's weights W still rebuild each point.
+    """Orthogonal neighbourhood preserving projection: directions along which LLE's weights W still rebuild each point.
 
-    They are the lowest eigenvectors of X'(I - W)'(I - W)X in the span of the data. Directions with little variance
-    win that contest for free, so on noisy data put a PCA in front.
+    They are orthonormal: the lowest eigenvectors of X'(I - W)'(I - W)X in the span of the data. Directions with little
+    variance win that contest for free, so on noisy data put a PCA in front.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of directions.
+    n_neighbors : int, default=5
+        The number of neighbours that rebuild each point.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.3, which describes it in words.
+    The weights are those of Eq. 8.
+
+    Examples
+    --------
+    On two horizontal lines, a point's neighbours rebuild its height exactly.
+
+    >>> from subspace_lab import ONPP
+    >>> X = [[x, height] for height in (0, 3) for x in range(20)]
+    >>> abs(ONPP(1, n_neighbors=2).fit(X).components_).round(2)
+    array([[0., 1.]])
     """
 
     def __init__(self, n_components: int = 2, n_neighbors: int = 5) -> None:

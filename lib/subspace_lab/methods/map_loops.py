@@ -52,7 +52,9 @@ def winners(W: Array, X: Array) -> Array:
 
 @compiled
 def _moved(w: float, centre: float, pull: float, shift: float, h: Array | None, j: int) -> float:
-    return w + pull * (centre - w) if h is None else w + (h[j] * shift + pull * (centre - w))
+    if h is None:
+        return w + pull * (centre - w)
+    return w + (h[j] * shift + pull * (centre - w))
 
 
 @compiled
@@ -132,14 +134,15 @@ def train_visom(
     inverse = np.zeros((rows, 2 * cols - 1), np.float32)  # 1 / (λ d) by offset on the grid
     for r in range(rows):
         for c in range(1 - cols, cols):
-            if r or c:
+            if r != 0 or c != 0:
                 inverse[r, c + cols - 1] = 1 / (resolution * np.sqrt(r * r + c * c))
     measured = False
     for t, i in enumerate(order):
         x = X[i] if i >= 0 else W[:, -1 - i].copy()
         if not measured:
             _squared(W, x, 0, squared)
-        u, measured = _least(squared), False
+        u = _least(squared)
+        measured = False
         if squared[u] > reach * reach:
             continue
         winner = W[:, u].copy()

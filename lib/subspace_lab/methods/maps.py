@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state, gen_batches
-from sklearn.utils.validation import validate_data
+from sklearn.utils import gen_batches
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods import map_loops
-from subspace_lab.methods.base import Array, Reducer, check_count, check_positive
+from subspace_lab.methods.base import Array, Reducer, check_count, check_positive, random_generator, validated
 from subspace_lab.methods.eigen import span
 from subspace_lab.methods.graphs import neighbours
 
@@ -48,11 +48,50 @@ def local_offsets(weights: Array, X: Array, nodes: Array) -> Array:
 
 
 class SOM(Reducer):
-    """Kohonen's map. A sample's coordinates are the row and column of its nearest node.
+    """Kohonen's self-organising map. A sample's coordinates are the row and column of its nearest node.
 
-    The nodes start on the principal plane. Over `n_steps` random samples the rate falls geometrically from
-    `learning_rate` to 0.01, and the Gaussian neighbourhood's radius from half the longer side to 1.5.
-    `interpolate` adds the local linear projection of Eq. 16. Fitted: `weights_` (rows x cols x features).
+    The nodes start on the principal plane. Over the steps, the Gaussian neighbourhood's radius falls geometrically from
+    half the longer side to 1.5.
+
+    Parameters
+    ----------
+    shape : (int, int), default=(10, 10)
+        The rows and columns of the grid.
+    n_steps : int, default=30000
+        The number of random samples that `fit` presents, and the length of the schedule in `partial_fit`.
+    random_state : int, default=None
+        Fixes the order in which the samples are drawn.
+    learning_rate : float, default=0.5
+        The first α. It falls geometrically to 0.01.
+    interpolate : bool, default=False
+        Whether to place samples between the nodes, by the local linear projection of Eq. 16.
+
+    Attributes
+    ----------
+    weights_ : ndarray of shape (rows, columns, n_features)
+        Each node's place in the input space.
+    n_steps_seen_ : int
+        The number of samples presented so far.
+    n_components_ : int
+        Always 2: a row and a column.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.7, Eq. 14.
+
+    Examples
+    --------
+    A chain of five nodes keeps the order of points on a line.
+
+    >>> import numpy as np
+    >>> from subspace_lab import SOM
+    >>> line = np.linspace(0, 1, 100)[:, None]
+    >>> SOM((5, 1), n_steps=2000, random_state=0).fit(line).transform([[0], [0.5], [1]])
+    array([[0., 0.],
+           [2., 0.],
+           [4., 0.]])
     """
 
     def __init__(
@@ -79,9 +118,10 @@ class SOM(Reducer):
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn from each row once, in order. The first batch places the nodes; the schedule carries on."""
         if hasattr(self, "weights_"):
-            rows = validate_data(self, X, dtype=np.float32, order="C", reset=False, force_writeable=True)
+            rows = validated(self, X, dtype=np.float32, order="C", reset=False, force_writeable=True)
         else:
-            self._place(rows := self._begin(X))
+            rows = self._begin(X)
+            self._place(rows)
         self._learn(rows, np.arange(len(rows)))
         return self
 
@@ -98,7 +138,7 @@ class SOM(Reducer):
     def _check_shape(self, name: str) -> None:
         shape = getattr(self, name)
         if np.shape(shape) != (2,):
-            raise ValueError(f"{name}={shape!r} is not possible: use (rows, columns).")
+            raise UsageError(f"{name}={shape!r} is not possible: use (rows, columns).")
         for side in shape:
             check_count(f"A side of {name}", side, 1000)
 
@@ -109,9 +149,9 @@ class SOM(Reducer):
         self._check()
         check_count("n_steps", self.n_steps)
         check_positive("learning_rate", self.learning_rate)
-        self._random = check_random_state(self.random_state)
+        self._random = random_generator(self.random_state)
         self.n_steps_seen_, self.n_components_ = 0, 2
-        return validate_data(self, X, dtype=np.float32, order="C", force_writeable=True)
+        return validated(self, X, dtype=np.float32, order="C", force_writeable=True)
 
     def _place(self, X: Array) -> None:
         mean, axes, sd = _plane(X)
@@ -131,7 +171,7 @@ class SOM(Reducer):
         W = self._columns()
         self._steps(W, X, order, rates.astype(np.float32).astype(float), radii.astype(np.float32).astype(float))
         if not np.isfinite(W).all():
-            raise ValueError(f"The map diverged: learning_rate={self.learning_rate} overshoots. Use at most 1.")
+            raise UsageError(f"The map diverged: learning_rate={self.learning_rate} overshoots. Use at most 1.")
         self.weights_ = W.T.reshape(self.weights_.shape).astype(float)
         self.n_steps_seen_ += len(order)
 
@@ -140,10 +180,55 @@ class SOM(Reducer):
 
 
 class ViSOM(SOM):
-    """A map whose neighbouring nodes stay `resolution` (λ) apart, so that distances on it can be read.
+    """A self-organising map whose neighbouring nodes stay λ apart, so that distances on it can be read.
 
-    Coordinates are in grid steps: multiply by λ for the data's units. By default λ lets the map span four SDs of
-    the first principal component (fitted: `resolution_`).
+    Coordinates are in grid steps: multiply by λ for the data's units. The schedule is that of `SOM`.
+
+    Parameters
+    ----------
+    shape : (int, int), default=(10, 10)
+        The rows and columns of the grid.
+    resolution : float, default=None
+        The distance λ between neighbouring nodes, in the data's units. By default it lets the map span four SDs of the
+        first principal component.
+    n_steps : int, default=30000
+        The number of random samples that `fit` presents, and the length of the schedule in `partial_fit`.
+    random_state : int, default=None
+        Fixes the order in which the samples are drawn.
+    learning_rate : float, default=0.1
+        The first α. It falls geometrically to 0.01.
+    interpolate : bool, default=True
+        Whether to place samples between the nodes, by the local linear projection of Eq. 16.
+
+    Attributes
+    ----------
+    resolution_ : float
+        The λ that was used.
+    weights_ : ndarray of shape (rows, columns, n_features)
+        Each node's place in the input space.
+    n_steps_seen_ : int
+        The number of samples presented so far.
+    n_components_ : int
+        Always 2: a row and a column.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.8, Eqs. 15 and 16. As printed,
+    Eq. 15 lacks the bracket that makes α η multiply both terms.
+
+    Examples
+    --------
+    Two points that are 5 apart in the data are 5 apart on the map.
+
+    >>> import numpy as np
+    >>> from subspace_lab import ViSOM
+    >>> square = np.random.RandomState(0).uniform(0, 10, (500, 2))
+    >>> visom = ViSOM((20, 20), resolution=0.5, random_state=0).fit(square)
+    >>> a, b = visom.transform([[3, 3], [6, 7]]) * visom.resolution_
+    >>> np.linalg.norm(a - b).round().item()
+    5.0
     """
 
     _reach = np.inf
@@ -161,7 +246,10 @@ class ViSOM(SOM):
         self.resolution = resolution
 
     def _set_resolution(self, sd: float, side: int) -> None:
-        self.resolution_ = float(np.float32(4 * sd / side) or 1) if self.resolution is None else self.resolution
+        if self.resolution is None:
+            self.resolution_ = float(np.float32(4 * sd / side)) if sd > 0 else 1.0
+        else:
+            self.resolution_ = self.resolution
         check_positive("resolution", self.resolution_)
 
     def _place(self, X: Array) -> None:
@@ -171,13 +259,15 @@ class ViSOM(SOM):
 
     def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
         # Steps on the nodes' own weights are extra, so that every sample is still seen.
-        repeats = 1 + (self._random.random_sample(len(order)) < REFRESH / (1 - REFRESH))
-        order, rates, radii = (np.repeat(a, repeats) for a in (order, rates, radii))
-        extra = np.cumsum(repeats)[repeats == 2] - 1
+        refreshed = self._random.random_sample(len(order)) < REFRESH / (1 - REFRESH)
+        repeats = np.where(refreshed, 2, 1)
+        order, rates, radii = np.repeat(order, repeats), np.repeat(rates, repeats), np.repeat(radii, repeats)
+        extra = np.cumsum(repeats)[refreshed] - 1
         order[extra] = -1 - self._random.randint(W.shape[1], size=len(extra))
         cols, spacing = self.weights_.shape[1], float(self.resolution_)
-        if gain := map_loops.train_visom(W, cols, X, order, rates, radii, spacing, self._reach):
-            raise ValueError(
+        gain = map_loops.train_visom(W, cols, X, order, rates, radii, spacing, self._reach)
+        if gain > 0:
+            raise UsageError(
                 f"The map diverged: a step had α η β = {gain:.1f}, and above 2 each correction overshoots more than "
                 f"the last. resolution={spacing:g} is too small for these distances, or "
                 f"learning_rate={self.learning_rate:g} too large."
@@ -185,11 +275,56 @@ class ViSOM(SOM):
 
 
 class GrowingViSOM(ViSOM):
-    """A ViSOM that starts as 5 x 5 nodes on the data and spreads along it, up to `max_shape`.
+    """A ViSOM that starts as 5 x 5 nodes on the data and spreads along it.
 
-    It learns only from samples within reach of their winner: two node spacings, plus the samples' typical distance
-    to their nearest ones. Every `grow_every` steps it extrapolates a row or column on the side with most such
-    samples beyond the border. The paper leaves the details to another; these are the project's reading.
+    It learns only from samples within reach of their winner: two node spacings, plus the samples' typical distance to
+    their nearest ones. It grows by extrapolating a row or column on the side with most such samples beyond the border.
+
+    Parameters
+    ----------
+    max_shape : (int, int), default=(10, 10)
+        The most rows and columns that the grid may reach.
+    resolution : float, default=None
+        The distance λ between neighbouring nodes, in the data's units. By default it lets the map span four SDs of the
+        first principal component.
+    n_steps : int, default=30000
+        The number of random samples that `fit` presents, and the length of the schedule in `partial_fit`.
+    random_state : int, default=None
+        Fixes the order in which the samples are drawn.
+    learning_rate : float, default=0.1
+        The first α. It falls geometrically to 0.01.
+    interpolate : bool, default=True
+        Whether to place samples between the nodes, by the local linear projection of Eq. 16.
+    grow_every : int, default=1000
+        The number of steps between two chances to grow.
+
+    Attributes
+    ----------
+    resolution_ : float
+        The λ that was used.
+    weights_ : ndarray of shape (rows, columns, n_features)
+        Each node's place in the input space.
+    n_steps_seen_ : int
+        The number of samples presented so far.
+    n_components_ : int
+        Always 2: a row and a column.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.8, Eqs. 15 and 16. The paper
+    leaves the details of growing to another; these are the project's reading.
+
+    Examples
+    --------
+    On a square of side 20, a map with nodes 1 apart grows as far as it may.
+
+    >>> import numpy as np
+    >>> from subspace_lab import GrowingViSOM
+    >>> square = np.random.RandomState(0).uniform(0, 20, (500, 2))
+    >>> GrowingViSOM((8, 12), resolution=1.0, random_state=0).fit(square).weights_.shape
+    (8, 12, 2)
     """
 
     def __init__(
@@ -221,11 +356,16 @@ class GrowingViSOM(ViSOM):
         X = X[:: len(X) // 2000 + 1].astype(float)
         mean, _, sd = _plane(X)
         self._set_resolution(sd[0], max(self.max_shape))
-        gap = np.median(neighbours(X, min(5, len(X) - 1))[1].max(axis=1)) if len(X) > 1 else 0
+        gap = 0.0
+        if len(X) > 1:
+            _, to_neighbours = neighbours(X, min(5, len(X) - 1))
+            gap = np.median(to_neighbours.max(axis=1))
         self._reach = float(np.float32(2 * self.resolution_ + gap))
-        seed = X[neighbours(X, 1, mean[None])[0][0, 0]]  # the mean itself may lie off a curved sheet
+        nearest, _ = neighbours(X, 1, mean[None])
+        seed = X[nearest.item()]  # the mean itself may lie off a curved manifold
         distances = np.linalg.norm(X - seed, axis=1)
-        centre, axes, _ = _plane(X[distances <= max(self._reach, np.sort(distances)[:10][-1])])
+        ten_nearest = np.sort(distances)[:10]
+        centre, axes, _ = _plane(X[distances <= max(self._reach, ten_nearest.max())])
         rows, cols = np.minimum(self.max_shape, 5)
         self.weights_ = _grid((rows, cols), centre, self.resolution_ * axes)
         self._recent = np.empty((0, X.shape[1]), dtype=np.float32)
@@ -254,7 +394,6 @@ class GrowingViSOM(ViSOM):
             beyond = np.sum(offset * step, axis=1) > np.sum(step**2, axis=1) / 2
             count = np.sum(near & beyond & (nodes[axis] == end % W.shape[axis]))
             if count > most:
-                most, self.weights_ = (
-                    count,
-                    np.insert(W, 0 if end == 0 else W.shape[axis], border + outward, axis),
-                )
+                most = count
+                place = 0 if end == 0 else W.shape[axis]
+                self.weights_ = np.insert(W, place, border + outward, axis)

@@ -7,26 +7,84 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 from sklearn.utils import check_array
 
-from subspace_lab.methods.base import Array, Projection, check_count, check_square_fits
+from subspace_lab.errors import UsageError
+from subspace_lab.methods.base import Array, Projection, as_usage_error, check_count, check_square_fits
 from subspace_lab.methods.eigen import span
 
 
 def nonlinearity_rate(X: ArrayLike, dimensions: ArrayLike) -> Array:
-    """Huang & Yin's Eq. 18: the share of variance outside the first d principal components, for each d given."""
-    rows, wanted = check_array(X, dtype=np.float64, ensure_min_samples=2), np.asarray(dimensions)
+    """The share of the variance that lies outside the first d principal components.
+
+    Parameters
+    ----------
+    X : array-like of shape (n_samples, n_features)
+        The samples.
+    dimensions : int or array-like of int
+        The values of d, each at least 0.
+
+    Returns
+    -------
+    ndarray of the shape of `dimensions`
+        The rate for each d, from 0 to 1.
+
+    References
+    ----------
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 4, Eq. 18.
+
+    Examples
+    --------
+    >>> from subspace_lab import nonlinearity_rate
+    >>> nonlinearity_rate([[-2, 0], [2, 0], [0, -1], [0, 1]], [0, 1, 2]).round(2)
+    array([1. , 0.2, 0. ])
+    """
+    with as_usage_error():
+        rows = check_array(X, dtype=np.float64, ensure_min_samples=2)
+    wanted = np.asarray(dimensions)
     for d in wanted.ravel().tolist():
         check_count("dimensions", d, least=0)
     check_square_fits(min(rows.shape), "The nonlinearity rate")
     rows = rows - rows.mean(axis=0)
-    values = np.maximum(linalg.eigvalsh(rows @ rows.T if len(rows) < rows.shape[1] else rows.T @ rows), 0)
+    products = rows @ rows.T if len(rows) < rows.shape[1] else rows.T @ rows
+    values = np.maximum(linalg.eigvalsh(products), 0)
     if values[-1] == 0:
-        raise ValueError("All samples are equal, so they have no nonlinearity rate.")
+        raise UsageError("All samples are equal, so they have no nonlinearity rate.")
     beyond = np.append(np.cumsum(values)[::-1], 0) / values.sum()
     return beyond[np.minimum(wanted, len(values))]
 
 
 class PrunedPCA(Projection):
-    """The `n_components` principal components that follow the first `n_discarded`."""
+    """PCA without its first components, which in images of faces mostly hold the lighting.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of principal components to keep.
+    n_discarded : int, default=0
+        The number of leading ones to pass over first.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    section 4.2, example 2. PCA itself is Huang & Yin's Eqs. 1 and 2.
+
+    Examples
+    --------
+    >>> from subspace_lab import PrunedPCA
+    >>> X = [[-9, 0], [9, 0], [0, -1], [0, 1]]
+    >>> abs(PrunedPCA(1, n_discarded=1).fit(X).components_).round(2)
+    array([[0., 1.]])
+    """
 
     def __init__(self, n_components: int = 2, n_discarded: int = 0) -> None:
         self.n_components = n_components

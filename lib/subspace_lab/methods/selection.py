@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 from sklearn.model_selection import check_cv
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import Array, check_positive
+from subspace_lab.methods.base import Array, as_usage_error, check_positive
 from subspace_lab.methods.discriminant import RDA, LapLDA, Supervised, between_factor
 from subspace_lab.methods.graphs import (
     heat_graph,
@@ -86,16 +87,17 @@ class _Selected(Supervised):
             check_positive("alphas", alpha)
         alphas, settings = self._alphas(X), self._settings()
         if not len(alphas) or not settings:
-            raise ValueError("Every grid needs at least one value.")
+            raise UsageError("Every grid needs at least one value.")
         Z = X - X.mean(axis=0)
         # A rotation changes no distance, and the folds need not carry the width.
         frame = eigen.span(Z) if Z.shape[1] > len(Z) else np.eye(Z.shape[1])
         Z = Z @ frame
-        folds = check_cv(self.cv, y, classifier=True).split(Z, y)
-        scores = np.mean([list(self._fold_scores(Z, y, a, b, alphas, frame)) for a, b in folds], axis=0)
+        with as_usage_error(f"cv={self.cv!r} is not possible: "):
+            folds = list(check_cv(self.cv, y, classifier=True).split(Z, y))
+        scores = np.mean([list(self._fold_scores(Z, y, train, held, alphas, frame)) for train, held in folds], axis=0)
         self.cv_scores_ = scores.reshape(len(settings), len(alphas))
-        graph, a = divmod(int(np.argmax(scores >= scores.max() - 1e-12)), len(alphas))
-        self.best_params_ = {**settings[graph], "alpha": float(alphas[a])}
+        graph, step = divmod(int(np.argmax(scores >= scores.max() - 1e-12)), len(alphas))
+        self.best_params_ = {**settings[graph], "alpha": float(alphas[step])}
         self.best_estimator_ = self._estimator().set_params(**self.best_params_).fit(X, y)
         self.mean_ = self.best_estimator_.mean_
         self._keep(self.best_estimator_.components_.T)
@@ -103,7 +105,52 @@ class _Selected(Supervised):
 
 
 class RDACV(_Selected):
-    """RDA with α chosen by cross-validation among `alphas` times the mean eigenvalue of S_t."""
+    """RDA with α chosen by cross-validation.
+
+    It picks the setting with the best mean 1-NN accuracy over the folds, and refits on all labelled rows. Of equal
+    settings the first wins, as in GridSearchCV.
+
+    Parameters
+    ----------
+    alphas : sequence of float, default=(0.001, 0.01, ..., 1000)
+        The grid for α, in multiples of the mean eigenvalue of S_t.
+    cv : int, splitter or iterable of index pairs, default=5
+        The number of stratified folds, or the folds themselves, as in scikit-learn.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The chosen `alpha`, in the units of S_t.
+    best_estimator_ : RDA
+        The estimator with those settings, fitted on all labelled rows.
+    cv_scores_ : ndarray of shape (1, n_alphas)
+        The mean accuracy of each α over the folds.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    Eq. 2, tuned as in section 3.2.
+
+    Examples
+    --------
+    On the irises a light ridge does better than a heavy one.
+
+    >>> from sklearn.datasets import load_iris
+    >>> from subspace_lab import RDACV
+    >>> X, y = load_iris(return_X_y=True)
+    >>> RDACV(alphas=[0.01, 0.1, 1000]).fit(X, y).cv_scores_.round(2)
+    array([[0.95, 0.96, 0.94]])
+    """
 
     def __init__(self, alphas: Sequence[float] = ALPHAS, cv: Any = 5) -> None:
         self.alphas = alphas
@@ -120,7 +167,61 @@ class RDACV(_Selected):
 
 
 class LapLDACV(_Selected):
-    """LapLDA with α, k and σ (as a multiple of the mean neighbour distance) chosen by cross-validation."""
+    """LapLDA with α, k and σ chosen by cross-validation.
+
+    It picks the setting with the best mean 1-NN accuracy over the folds, and refits on all labelled rows. Of equal
+    settings the first wins, as in GridSearchCV.
+
+    Parameters
+    ----------
+    alphas : sequence of float, default=(0.001, 0.01, ..., 1000)
+        The grid for α.
+    n_neighbors : sequence of int, default=(5,)
+        The grid for k.
+    sigma_scales : sequence of float, default=(1.0,)
+        The grid for σ, in multiples of the mean neighbour distance.
+    class_specific : bool, default=False
+        Whether to drop the graph's edges between classes.
+    energy : float, default=None
+        If given, first keep the principal components that hold this share of the variance, such as 0.98.
+    cv : int, splitter or iterable of index pairs, default=5
+        The number of stratified folds, or the folds themselves, as in scikit-learn.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The chosen `n_neighbors`, `sigma_scale` and `alpha`.
+    best_estimator_ : LapLDA
+        The estimator with those settings, fitted on all labelled rows.
+    cv_scores_ : ndarray of shape (n_graphs, n_alphas)
+        The mean accuracy of each graph and α over the folds.
+    classes_ : ndarray of shape (n_classes,)
+        The labels of the classes, sorted.
+    components_ : ndarray of shape (n_components_, n_features)
+        The directions, as rows of unit length.
+    mean_ : ndarray of shape (n_features,)
+        The point that is projected to the origin.
+    n_components_ : int
+        The number of coordinates that `transform` returns.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
+    Eqs. 4 and 5, tuned as in section 3.2.
+
+    Examples
+    --------
+    Two values of k and three of σ make six graphs, each tried with seven values of α.
+
+    >>> from sklearn.datasets import load_iris
+    >>> from subspace_lab import LapLDACV
+    >>> X, y = load_iris(return_X_y=True)
+    >>> search = LapLDACV(n_neighbors=[3, 10], sigma_scales=[0.5, 1, 2]).fit(X, y)
+    >>> search.cv_scores_.shape, bool(search.cv_scores_.max() > 0.95)
+    ((6, 7), True)
+    """
 
     def __init__(
         self,
@@ -141,7 +242,7 @@ class LapLDACV(_Selected):
     def _settings(self) -> list[dict[str, Any]]:
         for scale in self.sigma_scales:
             check_positive("sigma_scales", scale)
-        return [{"n_neighbors": k, "sigma_scale": s} for k, s in product(self.n_neighbors, self.sigma_scales)]
+        return [{"n_neighbors": k, "sigma_scale": scale} for k, scale in product(self.n_neighbors, self.sigma_scales)]
 
     def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
         for k in self.n_neighbors:
