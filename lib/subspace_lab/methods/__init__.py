@@ -1,4 +1,8 @@
-"""Estimators and classifiers: arrays in, arrays out. Samples are rows, whereas the papers use columns."""
+"""Estimators and classifiers: arrays in, arrays out. Samples are rows, whereas the papers use columns.
+
+Where a docstring's Notes say that a change to the data does not change the result, the new rows get the same change,
+and coordinates that are in the data's units follow its scale. Of neighbours that tie, the first row is taken.
+"""
 
 from subspace_lab.methods.blocks import BlockMap, BlockPCA, TwoDPCA
 from subspace_lab.methods.classifiers import FisherNN, LinearSVM, NearestNeighbor, SoftKNN

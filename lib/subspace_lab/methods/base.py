@@ -1,8 +1,9 @@
 """What every estimator shares: checks of input, arguments and size, and compilation."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,9 +15,13 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from subspace_lab.errors import UsageError
+from subspace_lab.methods.loop_cache import LoopCache
 from subspace_lab.places import cache_folder
 
 Array = NDArray[Any]
+
+HUGE = 1e100  # the most for a weight in a criterion, so that its square cannot overflow
+MOST_STEPS = 10**8  # the schedule of an online method is held in memory
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -24,12 +29,15 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
     There is no `fastmath`: sums keep their order, so the loops give the same bits on every processor.
     """
+    loop = numba.njit(error_model="numpy")(function)
     before = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = before or str(cache_folder() / "compiled")
     try:
-        return numba.njit(cache=True, error_model="numpy")(function)
+        with suppress(RuntimeError):  # there is no home, or no folder to write to: each process compiles for itself
+            numba.config.CACHE_DIR = before or str(cache_folder() / "compiled")
+            loop._cache = LoopCache(function)  # what `cache=True` does, with numba's own class
     finally:
         numba.config.CACHE_DIR = before
+    return loop
 
 
 @contextmanager
@@ -55,7 +63,7 @@ def random_generator(random_state: Any) -> np.random.RandomState:
 def check_count(name: str, value: Any, most: float = np.inf, why: str = "", least: int = 1) -> None:
     """Refuse anything but a whole number in least..most; `why` says what sets the upper end."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        allowed = f"from {least} to {most}" if np.isfinite(most) else f"of at least {least}"
+        allowed = f"from {least} to {most}" if most < np.inf else f"of at least {least}"
         reason = f" with {why}" if why else ""
         raise UsageError(f"{name}={value!r} is not possible{reason}: use a whole number {allowed}.")
 
@@ -64,10 +72,15 @@ def check_below_samples(name: str, value: Any, n_samples: int) -> None:
     check_count(name, value, n_samples - 1, f"n_samples={n_samples}")
 
 
-def check_positive(name: str, value: Any, zero: bool = False) -> None:
-    number = isinstance(value, Real) and not isinstance(value, bool) and np.isfinite(float(value))
-    if not number or value < 0 or (value == 0 and not zero):
-        allowed = "of at least 0" if zero else "above 0"
+def check_positive(name: str, value: Any, zero: bool = False, most: float = sys.float_info.max) -> None:
+    """Refuse anything but a finite number above 0, or with `zero` from 0, and up to `most`."""
+    allowed = "of at least 0" if zero else "above 0"
+    if most < sys.float_info.max:
+        allowed += f" and up to {most:g}"
+    if isinstance(value, np.generic):
+        value = value.item()
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not is_number or not 0 <= value <= most or (value == 0 and not zero):
         raise UsageError(f"{name}={value!r} is not possible: use a number {allowed}.")
 
 
@@ -95,7 +108,7 @@ class Reducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return validated(self, X, ensure_min_samples=2)
 
     def _new_rows(self, X: ArrayLike) -> Array:
-        check_is_fitted(self)
+        check_is_fitted(self, "n_components_")  # set last, so a fit that failed does not count
         return validated(self, X, reset=False)
 
 

@@ -15,7 +15,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, as_usage_error, check_count
-from subspace_lab.methods.eigen import fix_signs
+from subspace_lab.methods.eigen import NULL, check_principal_cut, fix_signs
+from subspace_lab.methods.precision import suits_float32
 
 
 def sample_blocks(images: Array, size: int = 5) -> Array:
@@ -31,20 +32,36 @@ def sample_blocks(images: Array, size: int = 5) -> Array:
 
 
 def _leading_axes(scatter: Array, count: int) -> Array:
-    return fix_signs(np.linalg.eigh(scatter)[1][..., ::-1][..., :count])
+    """The first eigenvectors of one scatter matrix, or of each in a stack."""
+    values, V = np.linalg.eigh(scatter)
+    values, V = values[..., ::-1], V[..., ::-1]
+    for variances in np.atleast_2d(values):
+        check_principal_cut(variances[variances > NULL * variances[0]], count)
+    return fix_signs(V[..., :count])
 
 
 class _ImageReducer(TransformerMixin, BaseEstimator):
-    def _images(self, X: ArrayLike, fitting: bool = False) -> Array:
+    """Checks the images for `_fit` and `transform`."""
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        images = self._images(X)
+        self._fit(images)
+        self.image_shape_ = images.shape[1:]
+        return self
+
+    def _fit(self, images: Array) -> None:
+        raise NotImplementedError
+
+    def _images(self, X: ArrayLike) -> Array:
         with as_usage_error():
             images = check_array(X, allow_nd=True, dtype=np.float64)
         if images.ndim != 3:
             raise UsageError(f"{type(self).__name__} takes (images, height, width), not shape {images.shape}.")
-        if fitting:
-            self.image_shape_ = images.shape[1:]
-            if hasattr(self, "block_size"):
-                check_count("block_size", self.block_size, min(self.image_shape_), "these images", least=2)
-        check_is_fitted(self)
+        return images
+
+    def _new_images(self, X: ArrayLike) -> Array:
+        check_is_fitted(self, "image_shape_")
+        images = self._images(X)
         if images.shape[1:] != self.image_shape_:
             raise UsageError(f"These images are {images.shape[1:]}, but those in fit were {self.image_shape_}.")
         return images
@@ -70,6 +87,10 @@ class TwoDPCA(_ImageReducer):
     image_shape_ : (int, int)
         The height and width of the images seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the images do not change the result.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.1, Eqs. 4 and 5, applied to the
@@ -89,8 +110,7 @@ class TwoDPCA(_ImageReducer):
     def __init__(self, n_components: int = 5) -> None:
         self.n_components = n_components
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        images = self._images(X, fitting=True)
+    def _fit(self, images: Array) -> None:
         check_count("n_components", self.n_components, images.shape[1], f"images {images.shape[1]} pixels high")
         self.mean_ = images.mean(axis=0)
         G = np.zeros((images.shape[1], images.shape[1]))
@@ -98,22 +118,25 @@ class TwoDPCA(_ImageReducer):
             A = image - self.mean_
             G += A @ A.T
         self.components_ = _leading_axes(G / len(images), self.n_components).T
-        return self
 
     def transform(self, X: ArrayLike) -> Array:
-        columns = self.components_ @ self._images(X) - self.components_ @ self.mean_
+        images = self._new_images(X)
+        columns = self.components_ @ images - self.components_ @ self.mean_
         return columns.transpose(0, 2, 1).reshape(len(columns), -1)
 
 
 class _BlockReducer(_ImageReducer):
     block_size: int
 
+    def _check_block_size(self, images: Array) -> None:
+        check_count("block_size", self.block_size, min(images.shape[1:]), "these images", least=2)
+
     def _reduce(self, blocks: Array) -> Array:
         """From (images, blocks, pixels) to coordinates in the same order."""
         raise NotImplementedError
 
     def transform(self, X: ArrayLike) -> Array:
-        images = self._images(X)
+        images = self._new_images(X)
         rows = []
         for batch in gen_batches(len(images), max(1, 2**19 // images[0].size)):
             blocks = sample_blocks(images[batch], self.block_size)
@@ -147,6 +170,11 @@ class BlockPCA(_BlockReducer):
     image_shape_ : (int, int)
         The height and width of the images seen in `fit`.
 
+    Notes
+    -----
+    One offset for all pixels, a common scale and the order of the images do not change the result. An offset that
+    differs between pixels is a pattern in the blocks, and does.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", sections 2.1 and 3.3.2. Eq. 17 counts the
@@ -168,14 +196,13 @@ class BlockPCA(_BlockReducer):
         self.n_components = n_components
         self.shared = shared
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        images = self._images(X, fitting=True)
+    def _fit(self, images: Array) -> None:
+        self._check_block_size(images)
         check_count("n_components", self.n_components, self.block_size**2, f"block_size={self.block_size}")
         if self.shared:
             blocks = sample_blocks(images, self.block_size).reshape(-1, self.block_size**2)
             self.mean_ = blocks.mean(axis=0)
             self.components_ = _leading_axes(np.cov(blocks.T), self.n_components).T
-        return self
 
     def _reduce(self, blocks: Array) -> Array:
         if self.shared:
@@ -204,6 +231,11 @@ class BlockMap(_BlockReducer):
     image_shape_ : (int, int)
         The height and width of the images seen in `fit`.
 
+    Notes
+    -----
+    One offset for all pixels, a common scale and the order of the images change the result only if they change that of
+    `estimator`. An offset that differs between pixels is a pattern in the blocks, and does change it.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3.2. Eq. 17 counts the
@@ -225,10 +257,12 @@ class BlockMap(_BlockReducer):
         self.estimator = estimator
         self.block_size = block_size
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        blocks = sample_blocks(self._images(X, fitting=True).astype(np.float32), self.block_size)
+    def _fit(self, images: Array) -> None:
+        self._check_block_size(images)
+        if suits_float32(images.reshape(-1, 1)):
+            images = images.astype(np.float32)  # halves the memory of the blocks
+        blocks = sample_blocks(images, self.block_size)
         self.estimator_ = clone(self.estimator).fit(blocks.reshape(-1, self.block_size**2))
-        return self
 
     def _reduce(self, blocks: Array) -> Array:
         return self.estimator_.transform(blocks.reshape(-1, blocks.shape[-1]))

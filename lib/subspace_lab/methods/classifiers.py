@@ -1,18 +1,22 @@
 """The four classifiers of Huang & Yin, section 3.3."""
 
+import warnings
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from subspace_lab.errors import UsageError
-from subspace_lab.methods.base import Array, as_usage_error, check_count, check_positive, compiled, validated
+from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_count, check_positive, compiled, validated
 from subspace_lab.methods.discriminant import RDA
 from subspace_lab.methods.graphs import neighbours
+
+SVM_ITERATIONS = 10**8  # for each pair of classes; without a limit, a huge C never returns
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):
@@ -23,12 +27,13 @@ class _Classifier(ClassifierMixin, BaseEstimator):
         if labels.dtype.kind not in "iu":  # whole numbers pass as they are, also with one sample per class
             with as_usage_error():
                 check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
+        classes, codes = np.unique(labels, return_inverse=True)
         self._fit(rows, codes)
+        self.classes_ = classes
         return self
 
     def predict(self, X: ArrayLike) -> Array:
-        check_is_fitted(self)
+        check_is_fitted(self, "classes_")
         return self.classes_[self._predict(validated(self, X, reset=False))]
 
     def _fit(self, X: Array, y: Array) -> None:
@@ -51,6 +56,11 @@ class NearestNeighbor(_Classifier):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale, the order of the rows and renamed classes do not change the result, ties apart. Every
+    label is a class, -1 too.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3.
@@ -72,6 +82,12 @@ class FisherNN(_Classifier):
         The labels of the classes, sorted.
     n_features_in_ : int
         The number of features seen in `fit`.
+
+    Notes
+    -----
+    An offset, a common scale, the order of the rows and renamed classes do not change the result. With more rows than
+    features, one column's units leave Fisher's coordinates the same up to a factor each; those factors can move a
+    prediction near a boundary. Every label is a class, -1 too.
 
     References
     ----------
@@ -111,6 +127,12 @@ class LinearSVM(_Classifier):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    One offset for all columns, a common scale and the order of the rows do not change the result. Offsets that differ
+    between columns enter the overall SD, and act like another `C`. Renamed classes matter only to a tied vote, which
+    goes to the first class. Every label is a class, -1 too.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. It names no kernel and no C;
@@ -130,9 +152,13 @@ class LinearSVM(_Classifier):
         self.C = C
 
     def _fit(self, X: Array, y: Array) -> None:
-        check_positive("C", self.C)
+        check_positive("C", self.C, most=HUGE)
         self._mean, self._sd = X.mean(axis=0), X.std() or 1.0
-        self._svc = SVC(kernel="linear", C=self.C, tol=1e-6).fit((X - self._mean) / self._sd, y)
+        self._svc = SVC(kernel="linear", C=self.C, tol=1e-6, max_iter=SVM_ITERATIONS)
+        with as_usage_error(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            self._svc.fit((X - self._mean) / self._sd, y)
+        if self._svc.fit_status_ != 0:
+            raise UsageError(f"C={self.C!r} is too large for classes that overlap: the solver does not converge.")
 
     def _predict(self, X: Array) -> Array:
         # One product with the hyperplanes, where SVC.predict would visit every support vector for every sample.
@@ -200,6 +226,11 @@ class SoftKNN(_Classifier):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, the order of the rows and renamed classes do not change the result, ties apart. A common scale does,
+    because the 1 in log(1 + distance) is a length. Every label is a class, -1 too.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. It gives no formula; this
@@ -222,6 +253,11 @@ class SoftKNN(_Classifier):
         check_count("group_size", self.group_size)
         if X.shape[1] % self.group_size:
             raise UsageError(f"group_size={self.group_size} does not divide the {X.shape[1]} features.")
+        spread = np.ptp(X, axis=0).max()
+        if 0 < spread < 1e-10 or spread > 1e20:
+            raise UsageError(
+                f"Features that span {spread:.0e} are beyond the reach of log(1 + distance): rescale them."
+            )
         super()._fit(X, y)
 
     def _predict(self, X: Array) -> Array:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import gen_batches
 
 from subspace_lab.methods.base import (
+    MOST_STEPS,
     Array,
     Reducer,
     check_below_samples,
@@ -112,6 +113,11 @@ class CurvilinearCA(Reducer):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset and a common scale do not change the result. Another order of the rows acts like another seed. Learning
+    online amplifies rounding, so after many steps the match is in quality, not in digits.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.6, Eq. 13, which writes I, O
@@ -139,11 +145,11 @@ class CurvilinearCA(Reducer):
         X = self._training_rows(X)
         n = len(X)
         check_below_samples("n_components", self.n_components, n)
-        check_count("n_epochs", self.n_epochs)
+        check_count("n_epochs", self.n_epochs, MOST_STEPS // n, f"n_samples={n}")
         check_square_fits(n, "CurvilinearCA")
         self._X, self._mean = X.copy(), X.mean(axis=0)
         axes = span(X - self._mean)
-        d = self.n_components_ = available(self.n_components, axes.shape[1], "directions with any variance")
+        d = available(self.n_components, axes.shape[1], "directions with any variance")
         D = np.sqrt(squared_distances(X))
         self._unit = D.sum() / (n * (n - 1))
         self._axes = axes[:, :d] / self._unit
@@ -158,6 +164,7 @@ class CurvilinearCA(Reducer):
         radii = np.geomspace(*RADII, len(order)).astype(np.float32)
         _train(tiles, wanted, order, rates, radii)
         self.embedding_ = tiles.transpose(0, 2, 1).reshape(start.shape)[:n, :d].astype(float) * self._unit
+        self.n_components_ = d
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Array:

@@ -7,7 +7,7 @@
     GPDA         S_b + α X'X     S_t                         Eq. 7
     CompactSDA   S_t             X'LX                        Eq. 8
 
-Scatter matrices are sums over the labelled rows; X'LX and X'X use all rows. The label -1 marks an unlabelled row.
+Scatter matrices are sums over the labelled rows; X'LX and X'X use all rows. `labels.py` says which are which.
 Directions have unit length, and by default there are classes - 1 of them.
 """
 
@@ -20,8 +20,9 @@ from sklearn.utils import Tags
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import Array, Projection, check_count, check_positive, check_square_fits, validated
+from subspace_lab.methods.base import HUGE, Array, Projection, check_count, check_positive, check_square_fits, validated
 from subspace_lab.methods.graphs import knn_graph, laplacian_scatter, same_class_edges
+from subspace_lab.methods.labels import class_codes
 
 
 def between_factor(Z: Array, y: Array) -> Array:
@@ -40,6 +41,8 @@ def scatters(Z: Array, y: Array) -> tuple[Array, Array]:
 class Supervised(Projection):
     """A projection that needs labels."""
 
+    _semi_supervised = False
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
@@ -48,9 +51,7 @@ class Supervised(Projection):
     def _rows_and_codes(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """The rows, and their classes as 0, 1, ... with -1 kept for unlabelled rows."""
         rows, labels = validated(self, X, y, ensure_min_samples=2)
-        known = labels != -1
-        codes = np.full(len(rows), -1)
-        self.classes_, codes[known] = np.unique(labels[known], return_inverse=True)
+        self.classes_, codes = class_codes(labels, self._semi_supervised)
         if len(self.classes_) < 2:
             raise UsageError(
                 f"Two labelled classes are needed, but y has {len(self.classes_)} class (-1 means unlabelled)."
@@ -72,15 +73,15 @@ class _Discriminant(Supervised):
         return mean, eigen.span(X[y >= 0] - mean, self.energy or 1.0)
 
     def _solve(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
-        return eigen.largest_quotients(*self._terms(X, Z, y))
+        return eigen.largest_quotients(*self._terms(X, Z, y), Z)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._rows_and_codes(X, y)
         for name, value in self.get_params().items():
             if name in ("alpha", "beta"):
-                check_positive(name, value, zero=True)
-        if self.energy is not None and not 0 < self.energy <= 1:
-            raise UsageError(f"energy={self.energy!r} is not possible: use a share above 0 and up to 1.")
+                check_positive(name, value, zero=True, most=HUGE)
+        if self.energy is not None:
+            check_positive("energy", self.energy, most=1)
         if self.n_components is not None:
             check_count("n_components", self.n_components, len(X) - 1, f"n_samples={len(X)}")
         self.mean_, axes = self._frame(X, y)
@@ -118,6 +119,13 @@ class RDA(_Discriminant):
         The number of coordinates that `transform` returns.
     n_features_in_ : int
         The number of features seen in `fit`.
+
+    Notes
+    -----
+    An offset, the order of the rows and renamed classes do not change the result. A common scale c does, unless `alpha`
+    is multiplied by c². With `alpha=0` and more rows than features, one column's units only stretch each coordinate.
+
+    Rows with the label -1 are set aside as unlabelled, with a warning, unless the labels are just -1 and 1.
 
     References
     ----------
@@ -181,6 +189,14 @@ class LapLDA(_Discriminant):
         The number of coordinates that `transform` returns.
     n_features_in_ : int
         The number of features seen in `fit`.
+
+    Notes
+    -----
+    An offset, a common scale, the order of the rows and renamed classes do not change the result, if a given `sigma` is
+    scaled too. With `alpha=0` and more rows than features, one column's units only stretch each coordinate.
+
+    Rows with the label -1 are set aside as unlabelled, with a warning, unless the labels are just -1 and 1. They stay
+    in the graph.
 
     References
     ----------
@@ -265,6 +281,13 @@ class SDA(_Discriminant):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    The order of the rows and renamed classes do not change the result. Nor does a common scale c, if `beta` is
+    multiplied by c² and a given `sigma` by c. An offset changes the cosine graph, but not the heat-weighted one. With
+    `alpha=0`, `beta=0` and more labelled rows than features, one column's units only stretch each coordinate. Labels
+    that are just -1 and 1 are two classes.
+
     References
     ----------
     Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
@@ -280,6 +303,8 @@ class SDA(_Discriminant):
     >>> SDA(alpha=10, weight="heat").fit(X, y).components_.round(2)
     array([[0., 1.]])
     """
+
+    _semi_supervised = True
 
     def __init__(
         self,
@@ -311,7 +336,7 @@ class SDA(_Discriminant):
     def _solve(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
         A, B = self._terms(X, Z, y)
         if self.beta <= eigen.NULL * np.trace(B):
-            return eigen.largest_quotients(A, B)
+            return eigen.largest_quotients(A, B, Z)
         # B has an inverse, so every w with λ > 0 is B⁻¹ times a mix of the class means: search only among those.
         H = between_factor(Z[y >= 0], y[y >= 0])
         T, _ = np.linalg.qr(linalg.cho_solve(linalg.cho_factor(B), H.T))
@@ -327,13 +352,16 @@ class _InPrincipalComponents(_Discriminant):
     """
 
     pca_rows: str
+    _semi_supervised = True
 
     def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
         if self.pca_rows not in ("all", "labelled"):
             raise UsageError(f"pca_rows={self.pca_rows!r} is not possible: use 'all' or 'labelled'.")
         rows = X if self.pca_rows == "all" else X[y >= 0]
-        axes = eigen.span(rows - rows.mean(axis=0), self.energy or 1.0)
-        return X[y >= 0].mean(axis=0), np.ascontiguousarray(axes[:, : np.sum(y >= 0) - 1])
+        variances, axes = eigen.principal_axes(rows - rows.mean(axis=0), self.energy or 1.0)
+        count = int(np.sum(y >= 0)) - 1
+        eigen.check_principal_cut(variances, count)
+        return X[y >= 0].mean(axis=0), np.ascontiguousarray(axes[:, :count])
 
 
 class CompactSDA(_InPrincipalComponents):
@@ -367,6 +395,11 @@ class CompactSDA(_InPrincipalComponents):
         The number of coordinates that `transform` returns.
     n_features_in_ : int
         The number of features seen in `fit`.
+
+    Notes
+    -----
+    A common scale, the order of the rows and renamed classes do not change the result. The cosine graph is measured
+    from the origin, so an offset does change it. Labels that are just -1 and 1 are two classes.
 
     References
     ----------
@@ -428,6 +461,12 @@ class GPDA(_InPrincipalComponents):
         The number of coordinates that `transform` returns.
     n_features_in_ : int
         The number of features seen in `fit`.
+
+    Notes
+    -----
+    An offset, a common scale, the order of the rows and renamed classes do not change the result. With more labelled
+    rows than features and no `energy`, one column's units only stretch each coordinate. Labels that are just -1 and 1
+    are two classes.
 
     References
     ----------

@@ -11,6 +11,8 @@ from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, check_square_fits
 
 NULL = 1e-10  # an eigenvalue below this share of the largest counts as zero
+TIE = 1e-8  # eigenvalues that differ by less than this share count as equal
+ROUNDING = 1e-12  # a column whose spread is below this share of the largest holds only rounding errors
 DENSE = 800  # up to this order a full decomposition is quicker than Lanczos iteration
 
 
@@ -35,9 +37,30 @@ def break_ties(values: Array, V: Array, gap: float) -> Array:
     return V
 
 
+def warn_of_arbitrary_cut(count: int) -> None:
+    warnings.warn(
+        f"The cut after component {count} is arbitrary: it falls inside a repeated eigenvalue, where other "
+        "components would do equally well. Keep more or fewer.",
+        stacklevel=3,
+    )
+
+
+def check_cut(values: Array, count: int, gap: float) -> None:
+    """Warn if the last eigenvalue that is kept and the first that is not lie within `gap`."""
+    if 0 < count < len(values) and abs(values[count - 1] - values[count]) <= gap:
+        warn_of_arbitrary_cut(count)
+
+
+def check_principal_cut(variances: Array, count: int) -> None:
+    """`check_cut` for principal components, whose variances may differ by many orders of magnitude."""
+    if 0 < count < len(variances):
+        check_cut(variances, count, TIE * variances[count])
+
+
 def unit_directions(values: Array, V: Array, count: int) -> Array:
-    """The first `count` columns of V, made unique and scaled to unit length."""
-    gap = 1e-8 * np.abs(values[:count]).max()
+    """The first `count` columns of V, made unique and scaled to unit length. Warns if that cut is arbitrary."""
+    gap = TIE * np.abs(values[:count]).max()
+    check_cut(values, count, gap)
     last = np.flatnonzero(np.abs(values - values[count - 1]) <= gap)[-1] + 1
     V = break_ties(values[:last], V[:, :last], gap)[:, :count]
     return fix_signs(V / np.linalg.norm(V, axis=0))
@@ -52,22 +75,59 @@ def available(wanted: int, found: int, what: str) -> int:
     return min(wanted, found)
 
 
-def span(X: Array, energy: float = 1.0) -> Array:
-    """Orthonormal principal axes (features x rank) of centred rows: all, or enough to keep `energy`.
+def column_units(X: Array) -> Array:
+    """The length of each column about its mean. A constant one gets the largest, so that dividing leaves it small."""
+    lengths = X.std(axis=0) * np.sqrt(len(X))
+    return np.where(lengths > ROUNDING * lengths.max(), lengths, lengths.max())
 
-    Decomposes the smaller of X'X and XX', so wide data never meets a features x features matrix.
+
+def _products(X: Array) -> Array:
+    """The smaller of X'X and XX', so that wide data never meets a features x features matrix."""
+    return X @ X.T if X.shape[0] < X.shape[1] else X.T @ X
+
+
+def _rank(values: Array) -> int:
+    return int(np.sum(values > NULL * values.max()))
+
+
+def _rank_in_equal_units(X: Array, rank: int) -> int:
+    """The rank of centred rows, given what it seems to be. A column in large units makes the others look like zero."""
+    if rank >= min(len(X) - 1, X.shape[1]):
+        return rank
+    units = column_units(X)
+    if units.max() <= 10 * units.min():
+        return rank
+    return max(rank, _rank(linalg.eigvalsh(_products(X / units))))
+
+
+def principal_axes(X: Array, energy: float = 1.0) -> tuple[Array, Array]:
+    """The scatter along each principal axis of centred rows, and the axes (features x rank), largest first.
+
+    With `energy` below 1 there are only enough to keep that share of the scatter.
     """
     check_square_fits(min(X.shape), "Finding the span of the data")
-    wide = X.shape[0] < X.shape[1]
-    values, V = linalg.eigh(X @ X.T if wide else X.T @ X, driver="evd")
+    values, V = linalg.eigh(_products(X), driver="evd")
     values, V = values[::-1], V[:, ::-1]
     if values[0] <= 0:
         raise UsageError("All samples are equal, so there is nothing to project on.")
-    rank = int(np.sum(values > NULL * values[0]))
+    rank = _rank_in_equal_units(X, _rank(values))
+    among_samples = X.shape[0] < X.shape[1]  # V then holds the eigenvectors of XX'
+    if rank > _rank(values):  # squaring has lost the small components; the slower SVD keeps them
+        _, singular, rows = linalg.svd(X, full_matrices=False)
+        values, V, among_samples = singular**2, rows.T, False
+    count = rank
     if energy < 1:
-        rank = min(rank, int(np.searchsorted(np.cumsum(values), energy * values.sum())) + 1)
-    V = np.ascontiguousarray(V[:, :rank])
-    return fix_signs(X.T @ (V / np.sqrt(values[:rank])) if wide else V)
+        count = min(rank, int(np.searchsorted(np.cumsum(values), energy * values.sum())) + 1)
+        check_principal_cut(values[:rank], count)
+    V = np.ascontiguousarray(V[:, :count])
+    if among_samples:
+        V = X.T @ (V / np.sqrt(values[:count]))
+    return values[:count], fix_signs(V)
+
+
+def span(X: Array, energy: float = 1.0) -> Array:
+    """Orthonormal principal axes (features x rank) of centred rows: all, or enough to keep `energy`."""
+    return principal_axes(X, energy)[1]
 
 
 def whitener(B: Array) -> Array:
@@ -79,9 +139,17 @@ def whitener(B: Array) -> Array:
     return V[:, keep] / np.sqrt(values[keep])
 
 
-def largest_quotients(A: Array, B: Array) -> tuple[Array, Array]:
-    """Solve A v = λ B v on the range of B. Returns λ, largest first, and the v as columns with v'Bv = 1."""
+def largest_quotients(A: Array, B: Array, rows: Array | None = None) -> tuple[Array, Array]:
+    """Solve A v = λ B v on the range of B. Returns λ, largest first, and the v as columns with v'Bv = 1.
+
+    Given the `rows` that B was made from, it tells a direction in small units from one in which B is zero.
+    """
     T = whitener(B)
+    if rows is not None and T.shape[1] < len(B):
+        units = np.sqrt(column_units(rows) ** 2 + np.abs(B.diagonal()))
+        in_equal_units = whitener(B / units / units[:, None])
+        if in_equal_units.shape[1] > T.shape[1]:
+            T = in_equal_units / units[:, None]
     values, U = linalg.eigh(T.T @ A @ T, driver="evd")
     return values[::-1], T @ np.ascontiguousarray(U[:, ::-1])
 

@@ -69,9 +69,15 @@ def rows_to_sparse(index: Array, values: Array, n_columns: int) -> sparse.csr_ar
     return sparse.csr_array((values.ravel(), index.ravel(), starts), shape=(len(index), n_columns))
 
 
+def heat_weights(distance: Array, sigma: float) -> Array:
+    """exp(-d² / 2σ²). As σ goes to 0, that is 1 between copies and 0 elsewhere."""
+    with np.errstate(over="ignore"):
+        return np.exp(-((distance / max(float(sigma), np.finfo(float).tiny)) ** 2) / 2)
+
+
 def heat_graph(index: Array, distance: Array, sigma: float) -> sparse.csr_array:
     """Qiao's Eq. 4: exp(-d² / 2σ²) wherever either end is a neighbour of the other."""
-    W = rows_to_sparse(index, np.exp(-(distance**2) / (2 * sigma**2 or 1.0)), len(index))
+    W = rows_to_sparse(index, heat_weights(distance, sigma), len(index))
     return W.maximum(W.T)
 
 
@@ -80,6 +86,12 @@ def _check_weight(weight: str, sigma: float | None) -> None:
         raise UsageError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
     if sigma is not None:
         check_positive("sigma", sigma)
+
+
+def _unit_rows(X: Array) -> Array:
+    """The rows at unit length. scikit-learn alone would take very short ones for zero."""
+    largest = np.abs(X).max()
+    return normalize(X / largest if 0 < largest < 1e-6 else X)
 
 
 def knn_graph(
@@ -93,8 +105,9 @@ def knn_graph(
     _check_weight(weight, sigma)
     if weight == "heat":
         index, distance = neighbours(X, k)
-        return heat_graph(index, distance, (sigma or distance.mean()) * sigma_scale)
-    index, distance = neighbours(normalize(X), k)
+        width = distance.mean() if sigma is None else sigma
+        return heat_graph(index, distance, float(width) * sigma_scale)
+    index, distance = neighbours(_unit_rows(X), k)
     cosines = 1 - distance**2 / 2
     W = rows_to_sparse(index, np.maximum(cosines, 0), len(X))
     return W.maximum(W.T)
@@ -105,7 +118,7 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
     _check_weight(weight, sigma)
     classes = [np.flatnonzero(y == label) for label in np.unique(y)]
     check_square_fits(int(sum(len(rows) ** 2 for rows in classes) ** 0.5), "The same-class graph", copies=8)
-    points = X if weight == "heat" else normalize(X)
+    points = X if weight == "heat" else _unit_rows(X)
     edges = []
     for rows in classes:
         i, j = np.triu_indices(len(rows), 1)
@@ -113,8 +126,11 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
     i, j, squared = map(np.concatenate, zip(*edges))
     if len(squared) == 0:
         raise UsageError("Every class has one sample, so the same-class graph has no edge.")
-    width = 2 * (sigma or np.sqrt(squared).mean()) ** 2 or 1.0
-    values = np.exp(-squared / width) if weight == "heat" else np.maximum(1 - squared / 2, 0)
+    if weight == "heat":
+        distance = np.sqrt(squared)
+        values = heat_weights(distance, distance.mean() if sigma is None else sigma)
+    else:
+        values = np.maximum(1 - squared / 2, 0)
     W = sparse.csr_array((values, (i, j)), shape=(len(X), len(X)))
     return W + W.T
 

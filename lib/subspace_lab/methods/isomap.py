@@ -94,6 +94,10 @@ class Isomap(Reducer):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the rows do not change the result, if a given `radius` is scaled too.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.5, which gives the steps in
@@ -118,7 +122,8 @@ class Isomap(Reducer):
 
     def _edges(self, squared: Array, own: Array | None = None) -> Array:
         if self.radius is not None:
-            return squared <= self.radius**2
+            with np.errstate(over="ignore"):
+                return squared <= np.square(float(self.radius))
         joined = np.zeros(squared.shape, dtype=bool)
         np.put_along_axis(joined, smallest(squared, self.n_neighbors or 5, own), True, axis=1)
         return joined
@@ -147,11 +152,12 @@ class Isomap(Reducer):
 
         B = np.square(self.dist_matrix_, out=D)
         self._column_means = B.mean(axis=0)
-        values, V = eigen.largest_eigenpairs(self._centre(B), self.n_components)
+        values, V = eigen.largest_eigenpairs(self._centre(B), self.n_components + 1)  # one more, to check the cut
         positive = int(np.sum(values > eigen.NULL * max(values[0], 0)))
-        d = self.n_components_ = eigen.available(self.n_components, positive, "positive eigenvalues")
-        V = eigen.unit_directions(values, V, d)
+        d = eigen.available(self.n_components, positive, "positive eigenvalues")
+        V = eigen.unit_directions(values[:positive], V[:, :positive], d)
         self.embedding_, self._axes = V * np.sqrt(values[:d]), V / np.sqrt(values[:d])
+        self.n_components_ = d
         return self
 
     def _centre(self, squared: Array) -> Array:

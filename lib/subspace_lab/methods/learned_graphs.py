@@ -13,6 +13,7 @@ from sklearn.linear_model import lars_path
 
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import (
+    HUGE,
     Array,
     Projection,
     check_below_samples,
@@ -72,9 +73,10 @@ def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
     A = np.vstack([A / unit, np.full(len(others), SUM_WEIGHT)])
     A[-1] *= 1 - 1e-9 * np.sum(A[:-1] ** 2, axis=0)  # all columns tie at the start; let the nearest enter first
     b = np.append(np.zeros(len(x)), SUM_WEIGHT)
-    s = _along_lasso_path(A, b, tolerance / unit)
+    error = min(tolerance / unit, SUM_WEIGHT / 2)  # any more would let the weights sum to nearly 0
+    s = _along_lasso_path(A, b, error)
     if s is None:
-        s = _by_nonnegative_fits(A, b, tolerance / unit)
+        s = _by_nonnegative_fits(A, b, error)
     return s / s.sum()
 
 
@@ -105,6 +107,10 @@ class SPP(Projection):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the rows do not change the result.
+
     References
     ----------
     Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
@@ -127,7 +133,7 @@ class SPP(Projection):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X)
         check_below_samples("n_components", self.n_components, len(X))
-        check_positive("tolerance", self.tolerance)
+        check_positive("tolerance", self.tolerance, most=HUGE)
         check_square_fits(len(X), "SPP")
         self.mean_ = X.mean(axis=0)
         axes = eigen.span(X - self.mean_)
@@ -138,7 +144,7 @@ class SPP(Projection):
             others = np.arange(len(Z)) != i
             self.graph_[i, others] = sparse_weights(sample, Z[others], error)
         residual = Z - self.graph_ @ Z  # S + S' - S'S = I - (I - S)'(I - S)
-        values, V = eigen.largest_quotients(Z.T @ Z - residual.T @ residual, Z.T @ Z)
+        values, V = eigen.largest_quotients(Z.T @ Z - residual.T @ residual, Z.T @ Z, Z)
         count = eigen.available(self.n_components, len(values), "directions with any variance")
         self._keep(eigen.unit_directions(values, axes @ V, count))
         return self
@@ -177,6 +183,10 @@ class GoLPP(Projection):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the rows do not change the result.
+
     References
     ----------
     Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
@@ -210,18 +220,21 @@ class GoLPP(Projection):
         Z = (X - self.mean_) @ axes  # Z'Z = I, so any orthonormal W meets the constraint
         d = eigen.available(self.n_components, Z.shape[1], "directions with any variance")
         eta = 0.2 * d / (len(X) - 1) if self.eta is None else self.eta
-        check_positive("eta", eta)
+        check_positive("eta", eta, most=HUGE)
 
         W = np.eye(Z.shape[1])
         objective: list[float] = []
         for _ in range(self.max_iter):
             squared = squared_distances(Z @ W[:, :d])
             np.fill_diagonal(squared, np.inf)
-            S = softmax(-squared / eta, axis=1)
+            squared -= squared.min(axis=1, keepdims=True)  # the nearest keeps its weight, however small η is
+            with np.errstate(over="ignore"):
+                S = softmax(-squared / eta, axis=1)
             values, W = linalg.eigh(laplacian_scatter(Z, S + S.T))
             objective.append(values[:d].sum() + eta * xlogy(S, S).sum())
             if len(objective) > 1 and objective[-2] - objective[-1] < 1e-6 * abs(objective[-1]):
                 break
         self.graph_, self.objective_, self.n_iter_ = S, np.array(objective), len(objective)
+        values[values < eigen.NULL] = 0  # directions that collapse every edge are equally good
         self._keep(eigen.unit_directions(values, axes @ W, d))
         return self

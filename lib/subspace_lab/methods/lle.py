@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import (
+    HUGE,
     Array,
     Reducer,
     check_below_samples,
@@ -17,6 +19,8 @@ from subspace_lab.methods.base import (
     compiled,
 )
 from subspace_lab.methods.graphs import components, rows_to_sparse, smallest, squared_distances
+
+GAP = 1e-13  # eigenvalues of M that lie closer than this are equal up to rounding
 
 
 @compiled
@@ -46,7 +50,11 @@ def local_weights(within: Array, k: int, ridge: float, to_train: Array | None = 
     """
     D = within if to_train is None else to_train
     index = smallest(D, k, np.arange(len(D)) if to_train is None else None)
-    return rows_to_sparse(index, _solve_weights(D, within, index, ridge), len(within))
+    try:
+        weights = _solve_weights(D, within, index, ridge)
+    except np.linalg.LinAlgError:
+        raise UsageError(f"reg={ridge!r} is too small: a local Gram matrix has no inverse. Try 0.001.") from None
+    return rows_to_sparse(index, weights, len(within))
 
 
 def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tuple[Array, Array]:
@@ -87,6 +95,10 @@ class LLE(Reducer):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the rows do not change the result.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.3, Eqs. 8 and 9.
@@ -113,14 +125,16 @@ class LLE(Reducer):
         X = self._training_rows(X)
         check_below_samples("n_neighbors", self.n_neighbors, len(X))
         check_below_samples("n_components", self.n_components, len(X))
-        check_positive("reg", self.reg)
+        check_positive("reg", self.reg, most=HUGE)
         check_square_fits(len(X), "LLE")
         self._X, self._within = X.copy(), squared_distances(X)
         W = local_weights(self._within, self.n_neighbors, self.reg)
         parts = components(W, "LLE collapses each to a point along its first axes. Raise n_neighbors.")
         count = min(max(self.n_components, parts.max()), len(X) - 1)
-        values, V = _lowest_eigenpairs(W, count, connected=parts.max() == 0)
-        self.embedding_ = eigen.fix_signs(eigen.break_ties(values, V, 1e-13)[:, : self.n_components])
+        values, V = _lowest_eigenpairs(W, min(count + 1, len(X) - 1), connected=parts.max() == 0)
+        eigen.check_cut(values, self.n_components, GAP)  # the one further eigenvalue is for this
+        V = eigen.break_ties(values[:count], V[:, :count], GAP)
+        self.embedding_ = eigen.fix_signs(V[:, : self.n_components])
         self.n_components_ = self.n_components
         return self
 

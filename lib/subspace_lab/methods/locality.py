@@ -7,9 +7,11 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 from sklearn.utils import Tags
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import Array, Projection, check_below_samples, check_square_fits, validated
 from subspace_lab.methods.graphs import class_graph, knn_graph, squared_distances
+from subspace_lab.methods.labels import class_codes
 from subspace_lab.methods.lle import local_weights
 
 
@@ -47,6 +49,15 @@ class LPP(Projection):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale, the order of the rows and renamed classes do not change the result, if a given `sigma` is
+    scaled too. With `weight="cosine"` an offset does.
+
+    With `supervised`, rows with the label -1 are set aside as unlabelled, with a warning, unless the labels are just -1
+    and 1. On wide data a supervised fit's first classes - 1 directions are equally good, and keeping fewer brings a
+    warning.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.4, Eqs. 10 to 12.
@@ -81,24 +92,30 @@ class LPP(Projection):
         return tags
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        labels = validated(self, X, y)[1] if self.supervised else None
-        X = self._training_rows(X)
-        check_below_samples("n_components", self.n_components, len(X))
-        if labels is None:
-            W = knn_graph(X, self.n_neighbors, self.weight, self.sigma)
+        if self.supervised:
+            X, labels = validated(self, X, y, ensure_min_samples=2)
+            _, codes = class_codes(labels, semi_supervised=False)
+            X = X[codes >= 0]
+            W = class_graph(X, codes[codes >= 0], self.weight, self.sigma)
         else:
-            W = class_graph(X, labels, self.weight, self.sigma)
+            X = self._training_rows(X)
+            W = knn_graph(X, self.n_neighbors, self.weight, self.sigma)
+        check_below_samples("n_components", self.n_components, len(X))
+        if W.max() < 1e-200:
+            if self.weight == "heat":
+                raise UsageError(f"sigma={self.sigma!r} is too small for these distances: the graph's weights vanish.")
+            raise UsageError("With weight='cosine' the graph's weights vanish: no edge has a positive cosine.")
         self.mean_ = X.mean(axis=0)
         axes = eigen.span(X - self.mean_)
         Z = (X - self.mean_) @ axes
         degrees = W.sum(axis=1)
         A = Z.T @ (W @ Z)
         B = Z.T @ (degrees[:, None] * Z)
-        self._keep(self._directions(A, B, axes))
+        values, V = eigen.largest_quotients(A, B, Z)
+        self._keep(self._directions(values, V, axes))
         return self
 
-    def _directions(self, A: Array, B: Array, axes: Array) -> Array:
-        values, V = eigen.largest_quotients(A, B)
+    def _directions(self, values: Array, V: Array, axes: Array) -> Array:
         useful = max(1, int(np.sum(values >= 1e-3)))
         count = eigen.available(self.n_components, useful, "directions that keep neighbours together")
         self.eigenvalues_ = values[:count]
@@ -138,6 +155,15 @@ class OLPP(LPP):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale, the order of the rows and renamed classes do not change the result, if a given `sigma` is
+    scaled too. With `weight="cosine"` an offset does.
+
+    With `supervised`, rows with the label -1 are set aside as unlabelled, with a warning, unless the labels are just -1
+    and 1. On wide data a supervised fit's first classes - 1 directions are equally good, and keeping fewer brings a
+    warning.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.4: Eq. 11 with V'V = I.
@@ -152,18 +178,21 @@ class OLPP(LPP):
     True
     """
 
-    def _directions(self, A: Array, B: Array, axes: Array) -> Array:
-        values, V = eigen.largest_quotients(A, B)
-        V = eigen.break_ties(values, axes @ V, 1e-8)
+    def _directions(self, values: Array, V: Array, axes: Array) -> Array:
+        V = eigen.break_ties(values, axes @ V, eigen.TIE)
         count = eigen.available(self.n_components, len(values), "directions with any variance")
         overlap = V.T @ V  # in the basis V, B is the identity, A is diagonal, and this is the inner product
         found = np.eye(len(values), 1)
+        n_equally_good = np.sum(values >= values[0] - eigen.TIE)
         while found.shape[1] < count:
             free = linalg.qr(overlap @ found)[0][:, found.shape[1] :]
             quotients, U = linalg.eigh(free.T @ (values[:, None] * free), driver="evd")
-            best = free @ U[:, quotients >= quotients[-1] - 1e-8]
+            best = free @ U[:, quotients >= quotients[-1] - eigen.TIE]
+            n_equally_good = best.shape[1]
             tie_break = np.random.RandomState(0).standard_normal(len(V)) @ V @ best
             found = np.column_stack([found, best @ tie_break / np.linalg.norm(tie_break)])
+        if n_equally_good > 1:
+            eigen.warn_of_arbitrary_cut(count)
         self.eigenvalues_ = values @ found**2
         return eigen.fix_signs(np.linalg.qr(V @ found)[0])
 
@@ -192,6 +221,10 @@ class ONPP(Projection):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the rows do not change the result.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.3, which describes it in words.
@@ -217,10 +250,11 @@ class ONPP(Projection):
         check_below_samples("n_components", self.n_components, len(X))
         check_square_fits(len(X), "ONPP")
         self.mean_ = X.mean(axis=0)
-        axes = eigen.span(X - self.mean_)
+        variances, axes = eigen.principal_axes(X - self.mean_)
         Z = (X - self.mean_) @ axes
         residual = Z - local_weights(squared_distances(X), self.n_neighbors, 1e-3) @ Z
         values, V = linalg.eigh(residual.T @ residual)
+        values[values < eigen.NULL * (variances @ V**2)] = 0  # directions that are rebuilt exactly are equally good
         count = eigen.available(self.n_components, len(values), "directions with any variance")
         self._keep(eigen.unit_directions(values, axes @ V, count))
         return self

@@ -8,10 +8,20 @@ from sklearn.utils import gen_batches
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods import map_loops
-from subspace_lab.methods.base import Array, Reducer, check_count, check_positive, random_generator, validated
+from subspace_lab.methods.base import (
+    MOST_STEPS,
+    Array,
+    Reducer,
+    check_count,
+    check_positive,
+    random_generator,
+    validated,
+)
 from subspace_lab.methods.eigen import span
 from subspace_lab.methods.graphs import neighbours
+from subspace_lab.methods.precision import Frame
 
+FLOATS = [np.float64, np.float32]  # input of either type is taken as it is
 LAST_RADIUS = 1.5
 REFRESH = 0.15  # the share of ViSOM's steps whose input is a node's own weight, which keeps unused nodes in line
 
@@ -77,6 +87,11 @@ class SOM(Reducer):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset and a common scale do not change the result. Another order of the rows acts like another seed. Learning
+    online amplifies rounding, so after many steps the match is in quality, not in digits.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.7, Eq. 14.
@@ -94,6 +109,9 @@ class SOM(Reducer):
            [4., 0.]])
     """
 
+    # `weights_` and `resolution_` are in the data's units. The private methods take rows in those of this frame.
+    _frame = Frame()
+
     def __init__(
         self,
         shape: tuple[int, int] = (10, 10),
@@ -109,6 +127,7 @@ class SOM(Reducer):
         self.interpolate = interpolate
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
+        check_count("n_steps", self.n_steps, MOST_STEPS)
         rows = self._begin(X)
         order = self._random.randint(len(rows), size=self.n_steps)
         self._place(rows if len(rows) <= 5000 else rows[self._random.choice(len(rows), 5000)])
@@ -118,7 +137,7 @@ class SOM(Reducer):
     def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn from each row once, in order. The first batch places the nodes; the schedule carries on."""
         if hasattr(self, "weights_"):
-            rows = validated(self, X, dtype=np.float32, order="C", reset=False, force_writeable=True)
+            rows = self._in_frame(validated(self, X, dtype=FLOATS, reset=False))
         else:
             rows = self._begin(X)
             self._place(rows)
@@ -127,7 +146,7 @@ class SOM(Reducer):
 
     def transform(self, X: ArrayLike) -> Array:
         X = self._new_rows(X)
-        found = map_loops.winners(self._columns(), np.ascontiguousarray(X, dtype=np.float32))
+        found = map_loops.winners(self._columns(), self._in_frame(X))
         nodes = np.column_stack(np.divmod(found, self.weights_.shape[1]))
         coordinates = nodes.astype(float)
         if self.interpolate:
@@ -147,19 +166,26 @@ class SOM(Reducer):
 
     def _begin(self, X: ArrayLike) -> Array:
         self._check()
-        check_count("n_steps", self.n_steps)
-        check_positive("learning_rate", self.learning_rate)
+        check_count("n_steps", self.n_steps, 10**18)
+        check_positive("learning_rate", self.learning_rate, most=1e30)
         self._random = random_generator(self.random_state)
-        self.n_steps_seen_, self.n_components_ = 0, 2
-        return validated(self, X, dtype=np.float32, order="C", force_writeable=True)
+        self.n_steps_seen_ = 0
+        rows = validated(self, X, dtype=FLOATS)
+        self._frame = Frame.of(rows)
+        return self._in_frame(rows)
+
+    def _in_frame(self, X: Array) -> Array:
+        """The rows as the loops want them."""
+        return np.require(self._frame.inward(X), np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
 
     def _place(self, X: Array) -> None:
         mean, axes, sd = _plane(X)
-        self.weights_ = _grid(self.shape, mean, axes * (4 * sd / self.shape)[:, None])
+        self.weights_ = self._frame.outward(_grid(self.shape, mean, axes * (4 * sd / self.shape)[:, None]))
 
     def _columns(self) -> Array:
         """The weights as the loops want them. Rounding to float32 also sheds the last digits of the PCA."""
-        return np.ascontiguousarray(self.weights_.reshape(-1, self.n_features_in_).T, dtype=np.float32)
+        nodes = self._frame.inward(self.weights_).reshape(-1, self.n_features_in_)
+        return np.ascontiguousarray(nodes.T, dtype=np.float32)
 
     def _first_radius(self) -> float:
         return max(max(self.shape) / 2, LAST_RADIUS)
@@ -172,8 +198,9 @@ class SOM(Reducer):
         self._steps(W, X, order, rates.astype(np.float32).astype(float), radii.astype(np.float32).astype(float))
         if not np.isfinite(W).all():
             raise UsageError(f"The map diverged: learning_rate={self.learning_rate} overshoots. Use at most 1.")
-        self.weights_ = W.T.reshape(self.weights_.shape).astype(float)
+        self.weights_ = self._frame.outward(W.T.reshape(self.weights_.shape).astype(float))
         self.n_steps_seen_ += len(order)
+        self.n_components_ = 2
 
     def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
         map_loops.train_som(W, self.weights_.shape[1], X, order, rates, radii)
@@ -213,6 +240,12 @@ class ViSOM(SOM):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset and a common scale do not change the result, if a given `resolution` is scaled too. Another order of the
+    rows acts like another seed. Learning online amplifies rounding, so after many steps the match is in quality, not in
+    digits.
+
     References
     ----------
     Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.8, Eqs. 15 and 16. As printed,
@@ -245,17 +278,25 @@ class ViSOM(SOM):
         super().__init__(shape, n_steps, random_state, learning_rate, interpolate)
         self.resolution = resolution
 
+    @property
+    def _spacing(self) -> float:
+        """λ in the frame's units."""
+        return float(self.resolution_) / self._frame.unit
+
     def _set_resolution(self, sd: float, side: int) -> None:
         if self.resolution is None:
-            self.resolution_ = float(np.float32(4 * sd / side)) if sd > 0 else 1.0
-        else:
-            self.resolution_ = self.resolution
-        check_positive("resolution", self.resolution_)
+            spacing = float(np.float32(4 * sd / side)) if sd > 0 else 1.0
+            self.resolution_ = spacing * self._frame.unit
+            return
+        check_positive("resolution", self.resolution)
+        self.resolution_ = self.resolution
+        if not 1e-15 < self._spacing < 1e15:  # its square must fit in float32
+            raise UsageError(f"resolution={self.resolution!r} is out of all proportion to these distances.")
 
     def _place(self, X: Array) -> None:
         mean, axes, sd = _plane(X)
         self._set_resolution(sd[0], max(self.shape))
-        self.weights_ = _grid(self.shape, mean, self.resolution_ * axes)
+        self.weights_ = self._frame.outward(_grid(self.shape, mean, self._spacing * axes))
 
     def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
         # Steps on the nodes' own weights are extra, so that every sample is still seen.
@@ -264,12 +305,11 @@ class ViSOM(SOM):
         order, rates, radii = np.repeat(order, repeats), np.repeat(rates, repeats), np.repeat(radii, repeats)
         extra = np.cumsum(repeats)[refreshed] - 1
         order[extra] = -1 - self._random.randint(W.shape[1], size=len(extra))
-        cols, spacing = self.weights_.shape[1], float(self.resolution_)
-        gain = map_loops.train_visom(W, cols, X, order, rates, radii, spacing, self._reach)
+        gain = map_loops.train_visom(W, self.weights_.shape[1], X, order, rates, radii, self._spacing, self._reach)
         if gain > 0:
             raise UsageError(
                 f"The map diverged: a step had α η β = {gain:.1f}, and above 2 each correction overshoots more than "
-                f"the last. resolution={spacing:g} is too small for these distances, or "
+                f"the last. resolution={self.resolution_:g} is too small for these distances, or "
                 f"learning_rate={self.learning_rate:g} too large."
             )
 
@@ -310,6 +350,12 @@ class GrowingViSOM(ViSOM):
         Always 2: a row and a column.
     n_features_in_ : int
         The number of features seen in `fit`.
+
+    Notes
+    -----
+    An offset and a common scale do not change the result, if a given `resolution` is scaled too. Another order of the
+    rows acts like another seed. Learning online amplifies rounding, so after many steps the match is in quality, not in
+    digits.
 
     References
     ----------
@@ -360,14 +406,14 @@ class GrowingViSOM(ViSOM):
         if len(X) > 1:
             _, to_neighbours = neighbours(X, min(5, len(X) - 1))
             gap = np.median(to_neighbours.max(axis=1))
-        self._reach = float(np.float32(2 * self.resolution_ + gap))
+        self._reach = float(np.float32(2 * self._spacing + gap))
         nearest, _ = neighbours(X, 1, mean[None])
         seed = X[nearest.item()]  # the mean itself may lie off a curved manifold
         distances = np.linalg.norm(X - seed, axis=1)
         ten_nearest = np.sort(distances)[:10]
         centre, axes, _ = _plane(X[distances <= max(self._reach, ten_nearest.max())])
         rows, cols = np.minimum(self.max_shape, 5)
-        self.weights_ = _grid((rows, cols), centre, self.resolution_ * axes)
+        self.weights_ = self._frame.outward(_grid((rows, cols), centre, self._spacing * axes))
         self._recent = np.empty((0, X.shape[1]), dtype=np.float32)
 
     def _learn(self, X: Array, order: Array) -> None:
@@ -380,7 +426,7 @@ class GrowingViSOM(ViSOM):
                 self._recent = self._recent[:0].copy()
 
     def _grow(self, X: Array) -> None:
-        W = self.weights_
+        W = self._frame.inward(self.weights_)
         nodes = np.divmod(map_loops.winners(self._columns(), X), W.shape[1])
         offset = X - W[nodes]
         near = np.linalg.norm(offset, axis=1) <= self._reach
@@ -396,4 +442,4 @@ class GrowingViSOM(ViSOM):
             if count > most:
                 most = count
                 place = 0 if end == 0 else W.shape[axis]
-                self.weights_ = np.insert(W, place, border + outward, axis)
+                self.weights_ = self._frame.outward(np.insert(W, place, border + outward, axis))

@@ -9,7 +9,7 @@ from sklearn.utils import check_array
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, Projection, as_usage_error, check_count, check_square_fits
-from subspace_lab.methods.eigen import span
+from subspace_lab.methods.eigen import check_principal_cut, principal_axes
 
 
 def nonlinearity_rate(X: ArrayLike, dimensions: ArrayLike) -> Array:
@@ -49,7 +49,7 @@ def nonlinearity_rate(X: ArrayLike, dimensions: ArrayLike) -> Array:
     if values[-1] == 0:
         raise UsageError("All samples are equal, so they have no nonlinearity rate.")
     beyond = np.append(np.cumsum(values)[::-1], 0) / values.sum()
-    return beyond[np.minimum(wanted, len(values))]
+    return beyond[np.asarray(np.minimum(wanted, len(values)), dtype=int)]
 
 
 class PrunedPCA(Projection):
@@ -73,6 +73,10 @@ class PrunedPCA(Projection):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and the order of the rows do not change the result.
+
     References
     ----------
     Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
@@ -93,9 +97,12 @@ class PrunedPCA(Projection):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X)
         self.mean_ = X.mean(axis=0)
-        axes = span(X - self.mean_)
+        variances, axes = principal_axes(X - self.mean_)
         rank, size = axes.shape[1], f"n_samples={len(X)} and n_features={X.shape[1]}"
         check_count("n_discarded", self.n_discarded, rank - 1, size, least=0)
         check_count("n_components", self.n_components, rank - self.n_discarded, size)
-        self._keep(axes[:, self.n_discarded : self.n_discarded + self.n_components])
+        first, end = self.n_discarded, self.n_discarded + self.n_components
+        check_principal_cut(variances, first)
+        check_principal_cut(variances, end)
+        self._keep(axes[:, first:end])
         return self

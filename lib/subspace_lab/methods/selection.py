@@ -1,5 +1,6 @@
 """Cross-validated RDA and LapLDA, with one decomposition per penalty serving every α."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, Self
@@ -11,7 +12,7 @@ from sklearn.model_selection import check_cv
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import Array, as_usage_error, check_positive
+from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_count, check_positive
 from subspace_lab.methods.discriminant import RDA, LapLDA, Supervised, between_factor
 from subspace_lab.methods.graphs import (
     heat_graph,
@@ -41,16 +42,50 @@ def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[tuple[Arr
         yield values[kept], T @ (solved.T @ U[:, kept])
 
 
+def _check_grid(name: str, values: Any) -> None:
+    if np.ndim(values) != 1 or len(values) == 0:
+        raise UsageError(f"{name}={values!r} is not possible: a grid is a list of at least one value.")
+
+
+def _still_rising(values: Sequence[float], scores: Array, margin: float) -> str | None:
+    """ "smaller" or "larger" if the score at that end of a grid beats all the others by more than `margin`."""
+    grid = np.asarray(values)
+    for side, end in (("smaller", grid.min()), ("larger", grid.max())):
+        others = scores[grid != end]
+        if len(others) > 0 and scores[grid == end].max() > others.max() + margin:
+            return side
+    return None
+
+
+def _warn_of_edge(name: str, advice: str) -> None:
+    warnings.warn(f"The score is still rising at the edge of the grid {name}: {advice}.", stacklevel=4)
+
+
 class _Selected(Supervised):
     """Picks the setting with the best mean 1-NN accuracy over stratified folds, and refits on all rows.
 
-    Of equal settings the first wins, as in GridSearchCV. Fitted: `best_params_`, `best_estimator_`, and
-    `cv_scores_` (graphs x alphas).
+    Of equal settings the first wins, as in GridSearchCV.
     """
 
     alphas: Sequence[float]
     cv: Any
     energy: float | None = None
+    _probes: tuple[float, ...] = ()  # further values of α that are scored but never chosen
+
+    def _grids(self) -> dict[str, Sequence[float]]:
+        """Each grid by its argument's name, in the order of the loops: the last varies fastest."""
+        return {"alphas": self.alphas}
+
+    def _check(self) -> None:
+        for name, values in self._grids().items():
+            _check_grid(name, values)
+            for value in values:
+                if name == "n_neighbors":
+                    check_count(name, value)
+                else:
+                    check_positive(name, value, most=HUGE**0.5)  # leaves room for the data's own scale
+        if self.energy is not None:
+            check_positive("energy", self.energy, most=1)
 
     def _settings(self) -> list[dict[str, Any]]:
         return [{}]
@@ -74,7 +109,7 @@ class _Selected(Supervised):
         H, scale = between_factor(known, y[train]), np.linalg.norm(known, axis=0)
         for R in self._penalties(known, y[train]):
             for values, W in _path(H, scale, R, alphas):
-                if np.any(-np.diff(values) <= 1e-8 * values[:1]):  # ties are settled in the features, as in `fit`
+                if np.any(-np.diff(values) <= eigen.TIE * values[:1]):  # ties are settled in the features, as in `fit`
                     W = axes.T @ (frame.T @ eigen.unit_directions(values, frame @ (axes @ W), len(values)))
                 W /= np.linalg.norm(W, axis=0)
                 nearest = smallest(squared_distances(unseen @ W, known @ W), 1)[:, 0]
@@ -83,25 +118,41 @@ class _Selected(Supervised):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._rows_and_codes(X, y)
         X, y = X[y >= 0], y[y >= 0]
-        for alpha in self.alphas:
-            check_positive("alphas", alpha)
+        self._check()
         alphas, settings = self._alphas(X), self._settings()
-        if not len(alphas) or not settings:
-            raise UsageError("Every grid needs at least one value.")
         Z = X - X.mean(axis=0)
         # A rotation changes no distance, and the folds need not carry the width.
         frame = eigen.span(Z) if Z.shape[1] > len(Z) else np.eye(Z.shape[1])
         Z = Z @ frame
         with as_usage_error(f"cv={self.cv!r} is not possible: "):
             folds = list(check_cv(self.cv, y, classifier=True).split(Z, y))
-        scores = np.mean([list(self._fold_scores(Z, y, train, held, alphas, frame)) for train, held in folds], axis=0)
-        self.cv_scores_ = scores.reshape(len(settings), len(alphas))
-        graph, step = divmod(int(np.argmax(scores >= scores.max() - 1e-12)), len(alphas))
+        tried = np.append(alphas, self._probes)
+        by_fold = [list(self._fold_scores(Z, y, train, held, tried, frame)) for train, held in folds]
+        scores = np.mean(by_fold, axis=0).reshape(len(settings), len(tried))
+        self.cv_scores_, probed = scores[:, : len(alphas)], scores[:, len(alphas) :]
+        self._check_edges(probed, len(X))
+        graph, step = divmod(int(np.argmax(self.cv_scores_ >= self.cv_scores_.max() - 1e-12)), len(alphas))
         self.best_params_ = {**settings[graph], "alpha": float(alphas[step])}
         self.best_estimator_ = self._estimator().set_params(**self.best_params_).fit(X, y)
         self.mean_ = self.best_estimator_.mean_
         self._keep(self.best_estimator_.components_.T)
         return self
+
+    def _check_edges(self, probed: Array, n_samples: int) -> None:
+        """Warn where a wider grid promises more than chance would give: one standard error of the best accuracy."""
+        best = self.cv_scores_.max()
+        if best == 1:
+            return
+        margin = np.sqrt(best * (1 - best) / n_samples)
+        grids = self._grids()
+        scores = self.cv_scores_.reshape([len(values) for values in grids.values()])
+        for axis, (name, values) in enumerate(grids.items()):
+            best_by_value = np.moveaxis(scores, axis, 0).reshape(len(values), -1).max(axis=1)
+            side = _still_rising(values, best_by_value, margin)
+            if name == "alphas" and len(values) > 1 and np.any(probed > best + 2 * margin):
+                _warn_of_edge(name, "alpha=0 does better. Add smaller values, or bring the columns to like units")
+            elif side == "larger" or (side == "smaller" and not (name == "n_neighbors" and min(values) == 1)):
+                _warn_of_edge(name, f"add {side} values")
 
 
 class RDACV(_Selected):
@@ -136,6 +187,15 @@ class RDACV(_Selected):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and renamed classes do not change the result. Nor does the order of the rows, if `cv`
+    keeps the same folds. Rows with the label -1 are set aside as unlabelled, with a warning, unless the labels are just
+    -1 and 1.
+
+    It warns if the score is still rising at the edge of a grid, by more than its standard error. One column in large
+    units lifts the whole grid, so it also warns if `alpha=0` does clearly better.
+
     References
     ----------
     Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
@@ -151,6 +211,9 @@ class RDACV(_Selected):
     >>> RDACV(alphas=[0.01, 0.1, 1000]).fit(X, y).cv_scores_.round(2)
     array([[0.95, 0.96, 0.94]])
     """
+
+    # One column in large units lifts the whole grid, to where the score is flat and no edge shows a rise.
+    _probes = (0.0,)
 
     def __init__(self, alphas: Sequence[float] = ALPHAS, cv: Any = 5) -> None:
         self.alphas = alphas
@@ -206,6 +269,14 @@ class LapLDACV(_Selected):
     n_features_in_ : int
         The number of features seen in `fit`.
 
+    Notes
+    -----
+    An offset, a common scale and renamed classes do not change the result. Nor does the order of the rows, if `cv`
+    keeps the same folds. Rows with the label -1 are set aside as unlabelled, with a warning, unless the labels are just
+    -1 and 1.
+
+    It warns if the score is still rising at the edge of a grid, by more than its standard error.
+
     References
     ----------
     Qiao, Zhang & Chen, "An empirical study of two typical locality preserving linear discriminant analysis methods",
@@ -213,12 +284,12 @@ class LapLDACV(_Selected):
 
     Examples
     --------
-    Two values of k and three of σ make six graphs, each tried with seven values of α.
+    Three values of k and two of σ make six graphs, each tried with seven values of α.
 
     >>> from sklearn.datasets import load_iris
     >>> from subspace_lab import LapLDACV
     >>> X, y = load_iris(return_X_y=True)
-    >>> search = LapLDACV(n_neighbors=[3, 10], sigma_scales=[0.5, 1, 2]).fit(X, y)
+    >>> search = LapLDACV(n_neighbors=[5, 10, 20], sigma_scales=[1, 2]).fit(X, y)
     >>> search.cv_scores_.shape, bool(search.cv_scores_.max() > 0.95)
     ((6, 7), True)
     """
@@ -239,9 +310,10 @@ class LapLDACV(_Selected):
         self.energy = energy
         self.cv = cv
 
+    def _grids(self) -> dict[str, Sequence[float]]:
+        return {"n_neighbors": self.n_neighbors, "sigma_scales": self.sigma_scales, "alphas": self.alphas}
+
     def _settings(self) -> list[dict[str, Any]]:
-        for scale in self.sigma_scales:
-            check_positive("sigma_scales", scale)
         return [{"n_neighbors": k, "sigma_scale": scale} for k, scale in product(self.n_neighbors, self.sigma_scales)]
 
     def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
