@@ -15,6 +15,7 @@ def double(x):
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
+    numba.config.reload_config()  # or the first compilation would, and undo the next line
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
     monkeypatch.setenv("SUBSPACE_LAB_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pytest
 from sklearn.base import clone, is_classifier
-from sklearn.datasets import make_blobs
+from sklearn.datasets import load_iris, make_blobs
 from sklearn.exceptions import NotFittedError
 
 import subspace_lab as sl
@@ -132,11 +132,11 @@ def test_an_svm_that_does_not_converge_names_c(monkeypatch):
 @pytest.mark.parametrize("factor", [1e3, 1e6])
 @pytest.mark.parametrize("seed", range(3))
 def test_rdacv_warns_when_one_column_lifts_its_whole_grid(factor, seed):
-    X, y = make_blobs(150, n_features=4, cluster_std=2, random_state=seed)
+    X, y = load_iris(return_X_y=True)
     noise = np.random.RandomState(seed).standard_normal(150)
     sl.RDACV().fit(np.column_stack([X, noise]), y)
     with pytest.warns(UserWarning, match="edge of the grid alphas"):
-        sl.RDACV().fit(np.column_stack([X, 10 * factor * noise]), y)
+        sl.RDACV().fit(np.column_stack([X, factor * noise]), y)
 
 
 def parallel_lines():

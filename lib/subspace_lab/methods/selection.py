@@ -70,7 +70,10 @@ class _Selected(Supervised):
     alphas: Sequence[float]
     cv: Any
     energy: float | None = None
-    _probes: tuple[float, ...] = ()  # further values of α that are scored but never chosen
+
+    def _probes(self, Z: Array, alphas: Array) -> list[float]:
+        """Further values of α that are scored but never chosen."""
+        return []
 
     def _grids(self) -> dict[str, Sequence[float]]:
         """Each grid by its argument's name, in the order of the loops: the last varies fastest."""
@@ -126,7 +129,7 @@ class _Selected(Supervised):
         Z = Z @ frame
         with as_usage_error(f"cv={self.cv!r} is not possible: "):
             folds = list(check_cv(self.cv, y, classifier=True).split(Z, y))
-        tried = np.append(alphas, self._probes)
+        tried = np.append(alphas, self._probes(Z, alphas))
         by_fold = [list(self._fold_scores(Z, y, train, held, tried, frame)) for train, held in folds]
         scores = np.mean(by_fold, axis=0).reshape(len(settings), len(tried))
         self.cv_scores_, probed = scores[:, : len(alphas)], scores[:, len(alphas) :]
@@ -212,15 +215,17 @@ class RDACV(_Selected):
     array([[0.95, 0.96, 0.94]])
     """
 
-    # One column in large units lifts the whole grid, to where the score is flat and no edge shows a rise.
-    _probes = (0.0,)
-
     def __init__(self, alphas: Sequence[float] = ALPHAS, cv: Any = 5) -> None:
         self.alphas = alphas
         self.cv = cv
 
     def _alphas(self, X: Array) -> Array:
         return np.array(self.alphas) * len(X) * X.var(axis=0).sum() / min(len(X) - 1, X.shape[1])
+
+    def _probes(self, Z: Array, alphas: Array) -> list[float]:
+        # One column in large units lifts the whole grid, to where the score is flat and no edge shows a rise.
+        outweighs_a_column = alphas.min() > eigen.column_units(Z).min() ** 2
+        return [0.0] if outweighs_a_column else []
 
     def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
         yield np.eye(Z.shape[1])
