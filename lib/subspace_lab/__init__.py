@@ -6,11 +6,34 @@ from typing import Any
 from subspace_lab._released import add_old_modules
 
 __all__ = [
-    "GPDA", "LLE", "LPP", "OLPP", "ONPP", "RDA", "RDACV", "SDA", "SOM", "SPP",
-    "BlockMap", "BlockPCA", "CompactSDA", "CurvilinearCA", "FisherNN", "GoLPP", "GrowingViSOM", "Isomap",
-    "LapLDA", "LapLDACV", "LinearSVM", "NearestNeighbor", "PrunedPCA", "SoftKNN", "TwoDPCA", "ViSOM",
+    "GPDA",
+    "LLE",
+    "LPP",
+    "OLPP",
+    "ONPP",
+    "RDA",
+    "RDACV",
+    "SDA",
+    "SOM",
+    "SPP",
+    "BlockMap",
+    "BlockPCA",
+    "CompactSDA",
+    "CurvilinearCA",
+    "FisherNN",
+    "GoLPP",
+    "GrowingViSOM",
+    "Isomap",
+    "LapLDA",
+    "LapLDACV",
+    "LinearSVM",
+    "NearestNeighbor",
+    "PrunedPCA",
+    "SoftKNN",
+    "TwoDPCA",
+    "ViSOM",
     "nonlinearity_rate",
-]  # fmt: skip
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
+from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, check_below_samples, check_positive, check_square_fits
 
 
@@ -53,10 +54,10 @@ def neighbours(X: Array, k: int, queries: Array | None = None) -> tuple[Array, A
     """Indices and distances (queries x k, unsorted) of the nearest rows of X; by default of each row's others."""
     if queries is None:
         check_below_samples("n_neighbors", k, len(X))
-    Q = X if queries is None else queries
-    index, distance = np.empty((len(Q), k), dtype=np.intp), np.empty((len(Q), k))
-    for rows in gen_batches(len(Q), max(1, 2**22 // len(X))):
-        D = squared_distances(Q[rows], X)
+    asked = X if queries is None else queries
+    index, distance = np.empty((len(asked), k), dtype=np.intp), np.empty((len(asked), k))
+    for rows in gen_batches(len(asked), max(1, 2**22 // len(X))):
+        D = squared_distances(asked[rows], X)
         index[rows] = smallest(D, k, np.arange(len(X))[rows] if queries is None else None)
         distance[rows] = np.sqrt(np.take_along_axis(D, index[rows], axis=1))
     return index, distance
@@ -68,17 +69,29 @@ def rows_to_sparse(index: Array, values: Array, n_columns: int) -> sparse.csr_ar
     return sparse.csr_array((values.ravel(), index.ravel(), starts), shape=(len(index), n_columns))
 
 
+def heat_weights(distance: Array, sigma: float) -> Array:
+    """exp(-d² / 2σ²). As σ goes to 0, that is 1 between copies and 0 elsewhere."""
+    with np.errstate(over="ignore"):
+        return np.exp(-((distance / max(float(sigma), np.finfo(float).tiny)) ** 2) / 2)
+
+
 def heat_graph(index: Array, distance: Array, sigma: float) -> sparse.csr_array:
     """Qiao's Eq. 4: exp(-d² / 2σ²) wherever either end is a neighbour of the other."""
-    W = rows_to_sparse(index, np.exp(-(distance**2) / (2 * sigma**2 or 1.0)), len(index))
+    W = rows_to_sparse(index, heat_weights(distance, sigma), len(index))
     return W.maximum(W.T)
 
 
 def _check_weight(weight: str, sigma: float | None) -> None:
     if weight not in ("heat", "cosine"):
-        raise ValueError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
+        raise UsageError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
     if sigma is not None:
         check_positive("sigma", sigma)
+
+
+def _unit_rows(X: Array) -> Array:
+    """The rows at unit length. scikit-learn alone would take very short ones for zero."""
+    largest = np.abs(X).max()
+    return normalize(X / largest if 0 < largest < 1e-6 else X)
 
 
 def knn_graph(
@@ -92,9 +105,11 @@ def knn_graph(
     _check_weight(weight, sigma)
     if weight == "heat":
         index, distance = neighbours(X, k)
-        return heat_graph(index, distance, (sigma or distance.mean()) * sigma_scale)
-    index, distance = neighbours(normalize(X), k)
-    W = rows_to_sparse(index, np.maximum(1 - distance**2 / 2, 0), len(X))
+        width = distance.mean() if sigma is None else sigma
+        return heat_graph(index, distance, float(width) * sigma_scale)
+    index, distance = neighbours(_unit_rows(X), k)
+    cosines = 1 - distance**2 / 2
+    W = rows_to_sparse(index, np.maximum(cosines, 0), len(X))
     return W.maximum(W.T)
 
 
@@ -103,16 +118,19 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
     _check_weight(weight, sigma)
     classes = [np.flatnonzero(y == label) for label in np.unique(y)]
     check_square_fits(int(sum(len(rows) ** 2 for rows in classes) ** 0.5), "The same-class graph", copies=8)
-    points = X if weight == "heat" else normalize(X)
+    points = X if weight == "heat" else _unit_rows(X)
     edges = []
     for rows in classes:
         i, j = np.triu_indices(len(rows), 1)
         edges.append((rows[i], rows[j], squared_distances(points[rows])[i, j]))
-    i, j, d2 = map(np.concatenate, zip(*edges))
-    if len(d2) == 0:
-        raise ValueError("Every class has one sample, so the same-class graph has no edge.")
-    width = 2 * (sigma or np.sqrt(d2).mean()) ** 2 or 1.0
-    values = np.exp(-d2 / width) if weight == "heat" else np.maximum(1 - d2 / 2, 0)
+    i, j, squared = map(np.concatenate, zip(*edges))
+    if len(squared) == 0:
+        raise UsageError("Every class has one sample, so the same-class graph has no edge.")
+    if weight == "heat":
+        distance = np.sqrt(squared)
+        values = heat_weights(distance, distance.mean() if sigma is None else sigma)
+    else:
+        values = np.maximum(1 - squared / 2, 0)
     W = sparse.csr_array((values, (i, j)), shape=(len(X), len(X)))
     return W + W.T
 
@@ -120,7 +138,8 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
 def same_class_edges(W: sparse.csr_array, y: Array) -> sparse.csr_array:
     """W without its edges between classes."""
     edges = W.tocoo()
-    return sparse.csr_array((edges.data * (y[edges.row] == y[edges.col]), edges.coords), shape=W.shape)
+    weights = np.where(y[edges.row] == y[edges.col], edges.data, 0.0)
+    return sparse.csr_array((weights, edges.coords), shape=W.shape)
 
 
 def laplacian_scatter(X: Array, W: sparse.csr_array | Array) -> Array:
