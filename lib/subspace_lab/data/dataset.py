@@ -22,12 +22,47 @@ class DataError(UsageError):
 class Dataset:
     """Samples as the rows of `X`, with their classes in `y`.
 
-    `images` is (samples, height, width) with values in [0, 1], or None for a table. `origin` says whether this is
-    a paper's set ("real"), a generated stand-in or the user's own. `factors` holds what else is known of each
-    sample, such as its lighting condition, and `checksums` the SHA-256 of each file read.
+    Parameters
+    ----------
+    name : str
+        The name or path by which it was loaded.
+    title : str
+        What tables and figures call it.
+    X : ndarray of shape (n_samples, n_features)
+        An image is flattened row by row, with values from 0 to 1.
+    y : ndarray of shape (n_samples,)
+        In a user's data the classes count from 0 through `class_names`, with -1 for an unlabelled sample.
+    origin : {"real", "standin", "user"}
+        A published set, a generated stand-in, or the user's own.
+    credit : str, optional
+        Who made the data.
+    image_shape : (int, int), optional
+        Height and width, if the samples are images.
+    factors : dict of str to ndarray, optional
+        What else is known of each sample, such as its lighting condition.
+    checksums : dict of str to str, optional
+        The SHA-256 of each file read.
+    class_names : tuple of str, optional
+        The classes as a user's files name them.
+    feature_names : tuple of str, optional
+        A table's columns.
+    notes : tuple of str, optional
+        How the files were read, and what was left out.
 
-    In a user's data `y` counts from 0 through `class_names`, with -1 for an unlabelled sample. `feature_names` are a
-    table's columns, and `notes` say how the files were read and what was left out.
+    Attributes
+    ----------
+    images : ndarray of shape (n_samples, height, width), or None
+        `X` as images; None for a table.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from subspace_lab.data import Dataset
+    >>> dots = Dataset("dots", "Dots", np.eye(4), np.array([0, 0, 1, 1]), "user", image_shape=(2, 2))
+    >>> dots
+    <Dots (user): 4 samples of 2 x 2 in 2 classes>
+    >>> dots.subset(dots.y == 1).images.shape
+    (2, 2, 2)
     """
 
     name: str
@@ -55,9 +90,9 @@ class Dataset:
         """Resized by nearest neighbour, without smoothing."""
         if (images := self.images) is None:
             raise DataError(f"{self.title} is a table, so it has no images to resize.")
-        pixels = Image.fromarray(np.arange(images[0].size, dtype=np.int32).reshape(images[0].shape))
-        X = self.X.take(np.asarray(pixels.resize((width, height), Image.Resampling.NEAREST)).ravel(), axis=1)
-        return replace(self, X=X, image_shape=(height, width))
+        pixel_numbers = np.arange(images[0].size, dtype=np.int32).reshape(images[0].shape)
+        kept = np.asarray(Image.fromarray(pixel_numbers).resize((width, height), Image.Resampling.NEAREST))
+        return replace(self, X=self.X.take(kept.ravel(), axis=1), image_shape=(height, width))
 
     def __repr__(self) -> str:
         size = " x ".join(map(str, self.image_shape or self.X.shape[1:]))

@@ -1,26 +1,67 @@
 """Stand-in faces: heads rendered from identity, pose, light and expression."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from subspace_lab.data.dataset import Array
 from subspace_lab.data.readers import Samples
 
-# Each trait of a person, with its mean and SD. Lengths are in half image heights.
-TRAITS = {
-    "width": (0.62, 0.025), "height": (0.86, 0.025), "jaw": (0.22, 0.07), "skin": (0.76, 0.035),
-    "hair": (0.24, 0.07), "hairline": (-0.56, 0.05), "parting": (0.0, 0.09), "eye_gap": (0.25, 0.018),
-    "eye_height": (-0.12, 0.025), "eye_size": (0.095, 0.009), "brow": (0.13, 0.018), "nose": (0.2, 0.03),
-    "nose_width": (0.08, 0.012), "mouth_height": (0.44, 0.03), "mouth_width": (0.19, 0.022), "beard": (-0.1, 0.2),
-}  # fmt: skip
+
+class Person(NamedTuple):
+    """The traits of one head. Lengths are in half image heights."""
+
+    width: float
+    height: float
+    jaw: float
+    skin: float
+    hair: float
+    hairline: float
+    parting: float
+    eye_gap: float
+    eye_height: float
+    eye_size: float
+    brow: float
+    nose: float
+    nose_width: float
+    mouth_height: float
+    mouth_width: float
+    beard: float
+
+
+TRAITS = {  # the mean and SD of each
+    "width": (0.62, 0.025),
+    "height": (0.86, 0.025),
+    "jaw": (0.22, 0.07),
+    "skin": (0.76, 0.035),
+    "hair": (0.24, 0.07),
+    "hairline": (-0.56, 0.05),
+    "parting": (0.0, 0.09),
+    "eye_gap": (0.25, 0.018),
+    "eye_height": (-0.12, 0.025),
+    "eye_size": (0.095, 0.009),
+    "brow": (0.13, 0.018),
+    "nose": (0.2, 0.03),
+    "nose_width": (0.08, 0.012),
+    "mouth_height": (0.44, 0.03),
+    "mouth_width": (0.19, 0.022),
+    "beard": (-0.1, 0.2),
+}
 
 YALE_CONDITIONS: dict[str, dict[str, float]] = {
-    "centerlight": {"ambient": 0.15}, "glasses": {"glasses": 1}, "happy": {"smile": 1.2, "gape": 0.3},
-    "leftlight": {"light": -0.9, "ambient": 0.3}, "noglasses": {}, "normal": {},
-    "rightlight": {"light": 0.9, "ambient": 0.3}, "sad": {"smile": -1}, "sleepy": {"eyes": 0.2},
-    "surprised": {"gape": 1, "eyes": 1.4}, "wink": {"eyes": 0.5, "smile": 0.5},
-}  # fmt: skip
+    "centerlight": {"ambient": 0.15},
+    "glasses": {"glasses": 1},
+    "happy": {"smile": 1.2, "gape": 0.3},
+    "leftlight": {"light": -0.9, "ambient": 0.3},
+    "noglasses": {},
+    "normal": {},
+    "rightlight": {"light": 0.9, "ambient": 0.3},
+    "sad": {"smile": -1},
+    "sleepy": {"eyes": 0.2},
+    "surprised": {"gape": 1, "eyes": 1.4},
+    "wink": {"eyes": 0.5, "smile": 0.5},
+}
 
 
 def _blob(x: Array, y: Array, width: float, height: float) -> Array:
@@ -33,7 +74,7 @@ def _inside(margin: Array, softness: float) -> Array:
 
 def render(
     shape: tuple[int, int],
-    person: Mapping[str, float],
+    person: Person,
     *,
     pan: float = 0,
     tilt: float = 0,
@@ -46,35 +87,36 @@ def render(
     shift: Sequence[float] = (0, 0),
     zoom: float = 1,
 ) -> Array:
-    """One head: an ellipsoid with a nose and painted features, matt, under one lamp. Angles are in radians."""
-    p, edge = person, 3 / shape[0]
-    y, x = ((np.indices(shape).T - (np.array(shape) - 1) / 2) / (shape[0] / 2 * zoom) - shift).T
-    width = p["width"] * (1 - p["jaw"] * np.clip(y, 0, 1) ** 2)
-    radius = np.hypot(x / width, y / p["height"])
+    """One head: an ellipsoid with a nose and painted features, matt, under one light source. Angles are in radians."""
+    edge = 3 / shape[0]
+    rows, columns = np.indices(shape)
+    half_height = shape[0] / 2 * zoom
+    y = (rows - (shape[0] - 1) / 2) / half_height - shift[0]
+    x = (columns - (shape[1] - 1) / 2) / half_height - shift[1]
+    width = person.width * (1 - person.jaw * np.clip(y, 0, 1) ** 2)
+    radius = np.hypot(x / width, y / person.height)
     depth = 0.6 * np.sqrt(np.maximum(1 - radius**2, 0))
-    u, v = (
-        x * np.cos(pan) - depth * np.sin(pan),
-        y * np.cos(tilt) - depth * np.sin(tilt),
-    )  # on the turned face
+    u = x * np.cos(pan) - depth * np.sin(pan)  # u and v are x and y on the turned face
+    v = y * np.cos(tilt) - depth * np.sin(tilt)
 
-    eye_x, eye_y = np.abs(u) - p["eye_gap"], v - p["eye_height"]
-    mouth_y = v - p["mouth_height"] + 1.3 * smile * u**2
-    relief = depth + 0.15 * _blob(u, v - p["nose"] + 0.08, p["nose_width"], 0.17)
+    eye_x, eye_y = np.abs(u) - person.eye_gap, v - person.eye_height
+    mouth_y = v - person.mouth_height + 1.3 * smile * u**2
+    relief = depth + 0.15 * _blob(u, v - person.nose + 0.08, person.nose_width, 0.17)
     relief -= 0.05 * _blob(eye_x, eye_y, 0.14, 0.1)
     down, across = np.gradient(relief, 2 / (shape[0] * zoom))
     facing = (np.cos(light) - across * np.sin(light) + 0.2 * down) / np.sqrt(1.04 * (1 + across**2 + down**2))
 
-    colour = p["skin"] * (1 - max(p["beard"], 0) * 1.6 * _inside(v - p["nose"] - 0.1, 0.12))
-    eye = _inside(1 - np.hypot(eye_x / p["eye_size"], eye_y / (0.05 * eyes)), 0.6)
+    colour = person.skin * (1 - max(person.beard, 0) * 1.6 * _inside(v - person.nose - 0.1, 0.12))
+    eye = _inside(1 - np.hypot(eye_x / person.eye_size, eye_y / (0.05 * eyes)), 0.6)
     colour += eye * (0.95 - 1.0 * _blob(eye_x, eye_y, 0.055, 0.07) - colour)
-    colour *= 1 - 0.75 * _blob(eye_x, eye_y + p["brow"] + 0.03 * gape - 1.5 * eye_x**2, 0.12, 0.03)
-    colour *= 1 - 0.5 * _blob(np.abs(u) - 0.05, v - p["nose"] - 0.04, 0.04, 0.025)
-    colour *= 1 - 0.7 * _blob(u, mouth_y, p["mouth_width"] * (1 + 0.15 * smile), 0.035 + 0.07 * gape)
+    colour *= 1 - 0.75 * _blob(eye_x, eye_y + person.brow + 0.03 * gape - 1.5 * eye_x**2, 0.12, 0.03)
+    colour *= 1 - 0.5 * _blob(np.abs(u) - 0.05, v - person.nose - 0.04, 0.04, 0.025)
+    colour *= 1 - 0.7 * _blob(u, mouth_y, person.mouth_width * (1 + 0.15 * smile), 0.035 + 0.07 * gape)
     colour *= 1 - 0.8 * glasses * _inside(0.015 - np.abs(np.hypot(eye_x, 1.3 * eye_y) - 0.18), edge)
-    colour += _inside(p["hairline"] + 0.9 * (u - p["parting"]) ** 2 - v, 0.08) * (p["hair"] - colour)
+    colour += _inside(person.hairline + 0.9 * (u - person.parting) ** 2 - v, 0.08) * (person.hair - colour)
 
     neck = _inside(0.33 - np.abs(x), edge) * (y > 0)
-    behind = 0.22 + neck * (0.55 * p["skin"] - 0.22)
+    behind = 0.22 + neck * (0.55 * person.skin - 0.22)
     head = colour * (ambient + (1.1 - ambient) * np.maximum(facing, 0))
     return np.clip(behind + _inside(1 - radius, edge) * (head - behind), 0, 1)
 
@@ -91,22 +133,23 @@ def heads(
     zoom: float = 1.0,
     conditions: Mapping[str, Mapping[str, float]] | None = None,
 ) -> Samples:
-    """Images of `n_people`, with pan within ±`pose`, the lamp within ±`light` and the head off centre by `jitter`.
+    """Images of `n_people`, with pan within ±`pose`, the light within ±`light` and the head off centre by `jitter`.
 
     `conditions` gives each person's images a name and fixed arguments of `render`, as in the Yale set.
     """
     random = np.random.RandomState(seed)
-    named = list((conditions or {}).values()) or [{}] * n_images
+    settings = list(conditions.values()) if conditions else [{}] * n_images
     images, drawn = [], []
     for _ in range(n_people):
-        person = {trait: random.normal(*spread) for trait, spread in TRAITS.items()}
-        for fixed in named:
-            pan, tilt, lamp, smile = random.uniform(-1, 1, 4) * (pose, pose / 2, light, 0.7)
-            drawn.append({"pan": pan, "tilt": tilt, "light": lamp, "smile": smile, **fixed})
+        person = Person(**{trait: random.normal(mean, sd) for trait, (mean, sd) in TRAITS.items()})
+        for fixed in settings:
+            pan, tilt, light_angle, smile = random.uniform(-1, 1, 4) * (pose, pose / 2, light, 0.7)
+            drawn.append({"pan": pan, "tilt": tilt, "light": light_angle, "smile": smile, **fixed})
             images.append(render(shape, person, shift=random.normal(0, jitter, 2).tolist(), zoom=zoom, **drawn[-1]))
     noisy = np.clip(images + random.normal(0, 0.01, (len(images), *shape)), 0, 1)
     factors = {name: np.array([values[name] for values in drawn]) for name in ("light", "pan", "tilt")}
-    factors["number"] = np.tile(np.arange(1, len(named) + 1), n_people)
+    factors["number"] = np.tile(np.arange(1, len(settings) + 1), n_people)
     if conditions:
         factors["condition"] = np.tile(list(conditions), n_people)
-    return np.round(noisy * 255) / 255, np.repeat(np.arange(1, n_people + 1), len(named)), factors
+    people = np.repeat(np.arange(1, n_people + 1), len(settings))
+    return Samples(np.round(noisy * 255) / 255, people, factors)

@@ -34,7 +34,41 @@ def make_heads(
     jitter: float = 0.02,
     zoom: float = 1.0,
 ) -> Dataset:
-    """Rendered stand-in faces. `pose` and `light` bound the angles of head and lamp, in radians."""
+    """Rendered stand-in faces, whose pose and lighting are known.
+
+    Parameters
+    ----------
+    n_people : int, default=40
+        The number of classes.
+    n_images : int, default=10
+        Images of each person.
+    shape : (int, int), default=(56, 46)
+        Height and width in pixels.
+    seed : int, default=0
+        The same seed gives the same images.
+    pose : float, default=0.2
+        The head turns sideways by up to this angle, in radians, and tilts by up to half of it.
+    light : float, default=0.35
+        The light comes from up to this angle to either side, in radians.
+    jitter : float, default=0.02
+        The SD of the head's distance from the centre, in half image heights.
+    zoom : float, default=1.0
+        Above 1, the head fills more of the image.
+
+    Returns
+    -------
+    Dataset
+        People are numbered from 1. Its `factors` hold each image's "pan", "tilt", "light" and "number".
+
+    Examples
+    --------
+    >>> from subspace_lab.data import make_heads
+    >>> faces = make_heads(n_people=2, n_images=3, shape=(16, 12))
+    >>> faces.images.shape
+    (6, 16, 12)
+    >>> faces.y
+    array([1, 1, 1, 2, 2, 2])
+    """
     samples = heads(n_people, n_images, shape, seed=seed, pose=pose, light=light, jitter=jitter, zoom=zoom)
     return _dataset("heads", "Rendered heads", "generated", "standin", samples)
 
@@ -47,14 +81,41 @@ def load(
     ar_path: str = "",
     **options: Any,
 ) -> Dataset:
-    """One of the papers' data sets by its name, or else your own folder of images, table, .mat or .npz file.
+    r"""One of the papers' data sets by its name, or else your own folder of images, table or file of arrays.
 
-    `label` names the column or array of the classes. The other `options` for your own files are those of
-    `subspace-lab compare`: ignore, keep, missing, header, separator, decimal, encoding, sheet, features, samples, size,
-    merge_case, subsample and seed. Whatever is left out is named in a warning, and in the result's `notes`.
+    Parameters
+    ----------
+    name_or_path : str or path
+        A name such as "orl", or a path. Names win: write "./orl" for a folder of that name.
+    label : str, optional
+        The column or array of the classes. For images, "name" or the level of folders that holds them.
+    data : {"auto", "real", "standin"}, default="auto"
+        For the papers' sets. "auto" is the real set where it can be had, or else a stand-in, with a warning.
+    ar_path : str, optional
+        The folder of a licensed copy of AR.
+    **options : dict
+        How to read your own files, as for `subspace-lab compare`: ignore, keep, missing, header, separator, decimal,
+        encoding, sheet, features, samples, size, merge_case, subsample and seed.
 
-    `data` is "real", "standin", or "auto": the real set where it can be had, or else a stand-in, with a warning.
-    AR is read from the licensed copy in `ar_path`.
+    Returns
+    -------
+    Dataset
+        Whatever was left out of your files is named in its `notes`, and in a warning.
+
+    Raises
+    ------
+    DataError
+        If the data cannot be had or read, or could be read in several ways. The message names the option to set.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from subspace_lab.data import load
+    >>> rows = ["length,width,kind", "5.1,3.5,rose", "7.0,3.2,iris", "4.9,3.0,rose"]
+    >>> _ = Path("flowers.csv").write_text("\n".join(rows))
+    >>> flowers = load("flowers.csv", label="kind")
+    >>> flowers.X.shape, flowers.y, flowers.class_names
+    ((3, 2), array([1, 0, 1]), ('iris', 'rose'))
     """
     if data not in ("auto", "real", "standin"):
         raise DataError(f"data={data!r} is not possible: use 'auto', 'real' or 'standin'.")
@@ -73,7 +134,7 @@ def load(
         if not ar_path:
             raise Unavailable("AR needs a licensed copy: set ar_path to its folder.")
         samples = entry.read(Path(ar_path).expanduser())
-        whole = samples[0].shape == (800, 165, 120)  # anything else is not the paper's subset
+        whole = samples.values.shape == (800, 165, 120)  # anything else is not the paper's subset
         return _dataset(name, entry.title, entry.credit, "real" if whole else "user", samples)
     if data != "standin":
         try:

@@ -3,6 +3,7 @@
 import io
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -12,8 +13,13 @@ from sklearn.preprocessing import normalize
 from subspace_lab.data.dataset import Array, DataError
 from subspace_lab.data.fetch import SOURCES
 
-Samples = tuple[Array, Array, dict[str, Array]]
 EXPRESSIONS = ("neutral", "smile", "anger", "scream")
+
+
+class Samples(NamedTuple):
+    values: Array  # images or rows
+    classes: Array
+    factors: dict[str, Array]  # what else is known of each sample
 
 
 def _grey(file: Path | io.BytesIO) -> Array:
@@ -34,42 +40,46 @@ def _is_frontal(person: int, number: int) -> bool:
 
 def orl(path: Path) -> Samples:
     file = loadmat(path)
-    return np.moveaxis(file["x"], -1, 0) / 255, file["label"].ravel().astype(int), {}
+    return Samples(np.moveaxis(file["x"], -1, 0) / 255, file["label"].ravel().astype(int), {})
 
 
 def yale(path: Path) -> Samples:
     members = SOURCES[path.name].read_members(path)
     people, conditions = zip(*(name.removeprefix("data/subject").split(".")[:2] for name in members))
     images = np.array([_grey(io.BytesIO(content)) for content in members.values()])
-    return images, np.array(people, dtype=int), {"condition": np.array(conditions)}
+    return Samples(images, np.array(people, dtype=int), {"condition": np.array(conditions)})
 
 
 def pie(path: Path, frontal: bool = False) -> Samples:
     members = SOURCES[path.name].read_members(path)
     files = {tuple(map(int, re.findall(r"\d+", name))): content for name, content in members.items()}
-    kept = sorted(key for key in files if (_is_frontal(*key) if frontal else key[0] <= 34))
+    if frontal:
+        kept = sorted((person, number) for person, number in files if _is_frontal(person, number))
+    else:
+        kept = sorted((person, number) for person, number in files if person <= 34)
     people, numbers = np.array(kept).T
-    return np.array([_grey(io.BytesIO(files[key])) for key in kept]), people, {"number": numbers}
+    return Samples(np.array([_grey(io.BytesIO(files[key])) for key in kept]), people, {"number": numbers})
 
 
 def pie_lossless(path: Path) -> Samples:
     file = loadmat(path)
     people, numbers = file["gnd"].ravel().astype(int), np.tile(np.arange(1, 171), 10)
     kept = np.array(list(map(_is_frontal, people, numbers)))
-    return _column_major(file["fea"][kept]) / 255, people[kept], {"number": numbers[kept]}
+    return Samples(_column_major(file["fea"][kept]) / 255, people[kept], {"number": numbers[kept]})
 
 
 def single_person(path: Path) -> Samples:
     file = loadmat(path)
     images = _column_major(file["dataY"].T)
-    return images, np.ones(len(images), dtype=int), dict(zip(("light", "pan", "tilt"), file["dataT"]))
+    return Samples(images, np.ones(len(images), dtype=int), dict(zip(("light", "pan", "tilt"), file["dataT"])))
 
 
 def ar(folder: Path) -> Samples:
     """Images 01 to 04 and 14 to 17 of each person: four expressions on two days."""
     if not folder.is_dir():
         raise DataError(f"ar_path={str(folder)!r} is not a folder.")
-    wanted, files = (1, 2, 3, 4, 14, 15, 16, 17), dict[tuple[str, int], Path]()
+    wanted = (1, 2, 3, 4, 14, 15, 16, 17)
+    files: dict[tuple[str, int], Path] = {}
     for path in sorted(folder.rglob("*")):
         named = re.fullmatch(r"([MW]-\d{3})-(\d{1,2})", path.stem.upper())
         if named and int(named[2]) in wanted and path.suffix.lower() in Image.registered_extensions():
@@ -91,29 +101,29 @@ def ar(folder: Path) -> Samples:
         if images[-1].shape != images[0].shape:
             raise DataError(f"{files[key]} is {images[-1].shape} pixels, but {files[keys[0]]} is {images[0].shape}.")
     classes = np.repeat(np.arange(1, len(people) + 1), len(wanted))
-    return np.array(images), classes, {"condition": np.tile(EXPRESSIONS, 2 * len(people))}
+    return Samples(np.array(images), classes, {"condition": np.tile(EXPRESSIONS, 2 * len(people))})
 
 
 def usps(*paths: Path) -> Samples:
     """The features stay in the file's range of -1 to 1."""
     rows = np.vstack([np.loadtxt(path) for path in paths])
-    return rows[:, 1:], rows[:, 0].astype(int), {}
+    return Samples(rows[:, 1:], rows[:, 0].astype(int), {})
 
 
 def newsgroups(path: Path) -> Samples:
     """The first four classes and the first 8298 words, as rows of unit length."""
     file = loadmat(path)
     classes = file["gnd"].ravel().astype(int)
-    return normalize(file["fea"].tocsr()[classes <= 4][:, :8298]).toarray(), classes[classes <= 4], {}
+    return Samples(normalize(file["fea"].tocsr()[classes <= 4][:, :8298]).toarray(), classes[classes <= 4], {})
 
 
 def label_last(*paths: Path, delimiter: str | None = None) -> Samples:
     rows = np.vstack([np.loadtxt(path, delimiter=delimiter) for path in paths])
-    return rows[:, :-1], rows[:, -1].astype(int), {}
+    return Samples(rows[:, :-1], rows[:, -1].astype(int), {})
 
 
 def _name_first(rows: Array) -> Samples:
-    return rows[:, 1:].astype(float), np.unique(rows[:, 0], return_inverse=True)[1], {}
+    return Samples(rows[:, 1:].astype(float), np.unique(rows[:, 0], return_inverse=True)[1], {})
 
 
 def letter(path: Path) -> Samples:

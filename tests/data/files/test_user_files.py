@@ -126,7 +126,7 @@ def test_row_numbers_are_told_by_their_values_and_can_be_kept(table):
         ("400,450,520,fruit\n" + BODY * 2, "Row 1 may be a header.*--header 1", {"header": 1}, np.tile(X, (2, 1))),
         ("v;c\n1,234;a\n5,678;b\n", "'1,234' in row 2.*--decimal", {"decimal": "."}, [[1234], [5678]]),
         ("c,v\n1,0.5\n2,0.25\n", "last column holds measurements.*--label", {"label": "c"}, [[0.5], [0.25]]),
-        ("c,v,notes\na,0.5,\nb,0.25,\n", "'notes' holds no classes.*--label", {"label": "c"}, [[0.5], [0.25]]),
+        ("c,v,notes\na,0.5,\nb,0.25,\n", "'notes', is mostly empty.*--label", {"label": "c"}, [[0.5], [0.25]]),
     ],
 )
 def test_doubt_names_the_cause_and_the_option_that_settles_it(table, text, message, options, expected):
@@ -204,6 +204,8 @@ def test_mat_version_7_3(tmp_path, dense):
             file[f"#refs#/{i}"] = np.array([[ord(letter)] for letter in label], "u2")
             file[f"#refs#/{i}"].attrs["MATLAB_class"] = np.bytes_("char")
         file["gnd"] = np.array([[file[f"#refs#/{i}"].ref for i in range(6)]], h5py.ref_dtype)
+    with (tmp_path / "a.mat").open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
     dataset = load(tmp_path / "a.mat")
     np.testing.assert_array_equal(dataset.X, X)
     assert labels_of(dataset) == LABELS

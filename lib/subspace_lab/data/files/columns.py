@@ -6,13 +6,25 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from scipy.special import gammaln
 
 from subspace_lab.data.dataset import Array, DataError
 from subspace_lab.data.files.reading import Contents, Options, clean, listed
 
+IDENTIFIER = (
+    r"[a-z]I[Dd]$|(?i:(^|[\W_])id$|^id[\W_]|^(index|level_0|unnamed: 0.*|\.\.\.1|row.?names)$"
+    r"|^(subject|patient|participant)(id)?$|^(sample|case|record|row|user|image)id$)"
+)
+COUNTER = r"(?i)^(#|idx|row|sample|case|record|obs)$|^((sample|subject|patient|case|row|s)\W?_?)?(no|nr|num|number)\.?$"
+
 
 def unnamed(j: int) -> str:
     return f"column {j + 1}"
+
+
+def first_named(names: Sequence[str]) -> int:
+    """The columns before this one are an index, to which pandas and R give no name."""
+    return next((j for j, name in enumerate(names) if name != unnamed(j)), 0)
 
 
 def column_number(wanted: str, names: Sequence[str], option: str) -> int:
@@ -29,19 +41,20 @@ def column_number(wanted: str, names: Sequence[str], option: str) -> int:
     return found[0] if found else int(wanted) - 1
 
 
-def _counts_rows(name: str, values: Array) -> bool:
-    """Whole numbers under a name like "id", or all different and rising or without a gap."""
+def _identifies(name: str, values: Array, numbers: Sequence[int]) -> bool:
+    """Whole numbers under a name like "id", or all different where measurements would not be."""
     if not (values == np.floor(values)).all():
         return False
-    if re.search(r"(?i)(^|[\W_])id$", name):
+    if re.search(IDENTIFIER, name):
         return True
-    if len(np.unique(values)) < len(values):
+    n, steps = len(values), np.diff(np.sort(values))
+    if not steps.all():
         return False
-    if re.fullmatch(r"(?i)#|index|idx|row|no\.?|nr\.?|number|unnamed: 0", name) or (
-        name == unnamed(0) and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    ):
+    if re.search(COUNTER, name) or (name == unnamed(0) and values.min() in (0, 1) and (steps == 1).all()):
         return True
-    return len(values) >= 8 and bool((np.diff(values) > 0).all() or np.ptp(values) == len(values) - 1)
+    evenly_spaced = len(set(steps)) == 1 or len(set(values - numbers)) == 1  # the second holds in a subsample too
+    expected_ties = n * (n - 1) / 2 / (np.ptp(values) + 1)
+    return n >= 8 and bool(evenly_spaced or expected_ties > 7)
 
 
 def usable(
@@ -54,7 +67,7 @@ def usable(
     values, names, notes = table.values, table.feature_names, table.notes
     ignored = {column_number(name, names, "--ignore") for name in options.ignore}
     kept = {column_number(name, names, "--keep") for name in options.keep}
-    known = np.isfinite(values)
+    known, n_index = np.isfinite(values), first_named(names)
     used, reasons = np.zeros(len(names), dtype=bool), dict[str, list[str]]()
     for j, (name, count) in enumerate(zip(names, known.sum(axis=0))):
         if j == target or (name == unnamed(j) and not count and j not in texts):
@@ -68,7 +81,7 @@ def usable(
             )
         elif j in texts or not count:
             reason = "that hold text" if j in texts else "that are empty"
-        elif j not in kept and _counts_rows(name, values[:, j]):
+        elif j not in kept and (j < n_index or _identifies(name, values[:, j], numbers)):
             reason = "that look like row numbers or identifiers (--keep uses them)"
         else:
             used[j] = True
@@ -79,20 +92,28 @@ def usable(
     gaps: Any = ~known & used
     rows = np.ones(len(values), dtype=bool)
     if gaps.any():
-        where = (
-            f"the columns {listed(compress(names, gaps.any(axis=0)))}, "
-            f"in rows {listed(compress(numbers, gaps.any(axis=1)))}"
-        )
+        gappy_columns, gappy_rows = compress(names, gaps.any(axis=0)), compress(numbers, gaps.any(axis=1))
+        where = f"Values are missing or infinite in the columns {listed(gappy_columns)}, in rows {listed(gappy_rows)}."
         if not options.missing:
-            raise DataError(
-                f"Values are missing or infinite in {where}. Fill them in, or use --missing drop-rows or "
-                "--missing drop-columns."
-            )
+            raise DataError(f"{where} Fill them in, or use --missing drop-rows or --missing drop-columns.")
         if options.missing == "drop-rows":
             rows = ~gaps.any(axis=1)
         else:
             used &= ~gaps.any(axis=0)
-        notes.append(f"Values are missing in {where}. Those {options.missing.removeprefix('drop-')} were left out.")
+        notes.append(f"{where} Those {options.missing.removeprefix('drop-')} were left out.")
     if not used.any() or not rows.any():
         raise DataError(" ".join(["No numbers are left to use.", *notes]))
     return Contents(values[np.ix_(rows, used)], list(compress(table.labels, rows)), notes, list(compress(names, used)))
+
+
+def telltales(X: Array, y: Array) -> Array:
+    """The columns that sort the labelled samples into their classes almost perfectly, and not by chance."""
+    rows = np.random.RandomState(0).permutation(np.flatnonzero(y >= 0))[:1000]  # shuffled, so ties hide no order
+    counts = np.unique(y[rows], return_counts=True)[1]
+    log_chance = gammaln(len(counts) + 1) + gammaln(counts + 1).sum() - gammaln(len(rows) + 1)  # of a perfect order
+    if log_chance > np.log(0.001 / X.shape[1]):
+        return np.array([], dtype=int)
+    classes_in_order = y[rows][np.argsort(X[rows], axis=0, kind="stable")]
+    changes = np.count_nonzero(np.diff(classes_in_order, axis=0), axis=0)
+    fewest, by_chance = len(counts) - 1, len(rows) - np.sum(counts**2) / len(rows)
+    return np.flatnonzero(changes <= fewest + 0.05 * (by_chance - fewest))

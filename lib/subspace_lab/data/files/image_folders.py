@@ -18,6 +18,7 @@ from subspace_lab.data.files.reading import Contents, Options, clean, listed, na
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM", "WEBP", "JPEG2000", "AVIF", "TGA")
 SUFFIXES = {suffix for suffix, name in Image.registered_extensions().items() if name in FORMATS}
+NAME_PATTERNS = (r"(.+?)[-_. ]+\(?\d+\)?", r"([^-_. ]+)[-_. ].*", r"(\D+)\d+")  # M-001-01, subject01.happy, cat7
 MAX_PIXELS = 64_000_000  # of one file, before it is resized
 RESIZE = "--size 64x64 (height x width) brings all images to one smaller size."
 
@@ -43,7 +44,7 @@ def _opened(folder: Path, file: Path) -> Iterator[Image.Image]:
 
 def _is_image(folder: Path, file: Path) -> bool:
     """By its suffix, or else by its first bytes: Yale's GIFs are named like subject01.happy."""
-    if not (folder / file).is_file():
+    if file.name.startswith(".") or not (folder / file).is_file():
         return False
     if file.suffix.lower() in SUFFIXES:
         return True
@@ -54,7 +55,7 @@ def _is_image(folder: Path, file: Path) -> bool:
         return False
 
 
-def _find(folder: Path, options: Options) -> tuple[list[Path], list[Path]]:
+def _find(folder: Path, options: Options) -> tuple[list[Path], list[str]]:
     """The images and all else, as paths within the folder."""
 
     def refuse(error: OSError) -> None:
@@ -68,56 +69,73 @@ def _find(folder: Path, options: Options) -> tuple[list[Path], list[Path]]:
         folders[:] = sorted(set(folders) - set(unwanted))
         others += [here / name for name in unwanted]
         for name in files:
-            (images if not name.startswith(".") and _is_image(folder, here / name) else others).append(here / name)
-            if len(images) > reading.MAX_SAMPLES and not options.subsample:
-                raise reading.too_many_samples()
-    return sorted(images, key=lambda file: [natural(part) for part in file.parts]), others
+            if _is_image(folder, here / name):
+                images.append(here / name)
+            else:
+                others.append(here / name)
+            reading.check_size(len(images), 1, options)
+    return sorted(images, key=lambda file: [natural(part) for part in file.parts]), sorted(map(str, others))
 
 
-def _classes_in_names(files: list[Path]) -> list[str]:
-    """What comes before a closing number (M-001-01), or else the first word (subject01.happy), or letters (cat7)."""
+def _classes_in_names(files: list[Path]) -> dict[Path, str]:
+    """By the first pattern that fits every name. A name that is another file's class and nothing more fits too."""
     stems = [file.stem if file.suffix.lower() in SUFFIXES else file.name for file in files]
-    for pattern in (r"(.+?)[-_. ]+\(?\d+\)?", r"([^-_. ]+)[-_. ].*", r"(\D+)\d+"):
-        found = [match[1] for stem in stems if (match := re.fullmatch(pattern, stem))]
-        if len(set(found)) < len(found) == len(stems):
-            return found
+    odd = stems
+    for pattern in NAME_PATTERNS:
+        classes = {stem: match[1] for stem in stems if (match := re.fullmatch(pattern, stem))}
+        classes = {name: name for name in classes.values()} | classes
+        misfits = [stem for stem in stems if stem not in classes]
+        if not misfits and len(set(classes.values())) < len(stems):
+            return {file: classes[stem] for file, stem in zip(files, stems)}
+        odd = min(odd, misfits or stems, key=len)
     raise DataError(
-        f"The classes cannot be told from file names like {listed(stems, 3)}. Put each class in a subfolder, or name "
+        f"The classes cannot be told from file names like {listed(odd, 3)}. Put each class in a subfolder, or name "
         "the files like anna_01.png."
     )
 
 
 def _classes(files: list[Path], label: str) -> dict[Path, str]:
     """The class of each file that has one. `label` is "name", or the level of folders that holds the classes."""
-    if label not in ("", "name") and not re.fullmatch(r"[1-9]", label):
-        raise DataError(f"--label {label!r} is not possible for images: use 'name', or a level of folders such as 1.")
+    if label == "name":
+        return _classes_in_names(files)
+    if label:
+        if not re.fullmatch(r"[1-9]", label) or all(len(file.parts) <= int(label) for file in files):
+            raise DataError(f"--label {label!r} is not possible here: use 'name', or a level of folders such as 1.")
+        return {file: file.parts[int(label) - 1] for file in files if len(file.parts) > int(label)}
     nested = [file for file in files if len(file.parts) > 1]
-    if not label and len(nested) < len(files) / 2:
-        files, label = [file for file in files if len(file.parts) == 1], "name"
-    levels = [str(i) for i, names in enumerate(zip(*(f.parts[:-1] for f in nested)), 1) if len(set(names)) > 1]
-    if not label and len(levels) > 1:
-        ways = ", or ".join(f"--label {level} if it is {nested[0].parts[int(level) - 1]!r}" for level in levels)
-        raise DataError(f"The class of {str(nested[0])!r} is ambiguous. Use {ways}, or --label name for its file name.")
-    if (label := label or next(iter(levels), "name")) == "name":
-        return dict(zip(files, _classes_in_names(files)))
-    if not (classes := {file: file.parts[int(label) - 1] for file in files if len(file.parts) > int(label)}):
-        raise DataError(f"--label {label} is not possible: no image lies that many folders deep.")
-    return classes
+    if len(nested) < len(files) / 2:
+        return _classes_in_names([file for file in files if len(file.parts) == 1])
+    folders_by_level = zip(*(file.parent.parts for file in nested))
+    varying = {level: names for level, names in enumerate(folders_by_level, 1) if len(set(names)) > 1}
+    ways = ", ".join(f"--label {level} if it is {names[0]!r}" for level, names in varying.items())
+    doubt = f"The class of {str(nested[0])!r} is ambiguous. Use {ways}, or --label name if it is in the file's name."
+    if any(reading.are_splits(names) for names in varying.values()):
+        raise DataError(f"Its folders look like a training and a test set. Give one alone, or pool them. {doubt}")
+    if len(varying) > 1:
+        raise DataError(doubt)
+    return _classes(files, str(min(varying, default="name")))
+
+
+def _white(image: Image.Image) -> int | None:
+    """Floating-point and 32-bit images have no fixed white."""
+    if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
+        return 65535
+    return None if image.mode in ("I", "F") else 255
 
 
 def _grey(image: Image.Image, shape: tuple[int, int] | None) -> Array:
-    """Upright, and from 0 to 1 unless the file holds floating-point or 32-bit values, which have no fixed white."""
-    deep = image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM")
+    """Upright, and from 0 to 1 if the image has a fixed white."""
+    white = _white(image)
     image = ImageOps.exif_transpose(image)
-    if deep or image.mode in ("I", "F"):
-        white, image = 65535 if deep else 1, Image.fromarray(np.asarray(image, dtype=np.float32))
+    if white != 255:
+        image = Image.fromarray(np.asarray(image, dtype=np.float32))
+    elif image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("L")
     else:
-        if image.has_transparency_data:
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        white, image = 255, image.convert("L")
+        image = image.convert("L")
     if shape and image.size != shape[::-1]:
         image = image.convert("F").resize(shape[::-1], Image.Resampling.BILINEAR)
-    return np.asarray(image, dtype=float) / white
+    return np.asarray(image, dtype=float) / (white or 1)
 
 
 def _check_alike(files: list[Path], shapes: list[tuple[int, ...]]) -> None:
@@ -126,32 +144,22 @@ def _check_alike(files: list[Path], shapes: list[tuple[int, ...]]) -> None:
         raise DataError(f"The images differ in size: most are {usual[0]}x{usual[1]}, but not {listed(odd)}. {RESIZE}")
 
 
-def read_folder(folder: Path, options: Options) -> Contents:
-    found, others = _find(folder, options)
-    if not found:
-        raise DataError(f"It holds no images{f', only {listed(sorted(map(str, others)))}' if others else ''}.")
-    classes = _classes(found, options.label)
-    files = list(classes)
-    notes = [f"Classes come from the paths: {str(files[0])!r} is of the class {classes[files[0]]!r}."]
-    if others:
-        notes.append(f"Skipped what is hidden or not an image: {listed(sorted(map(str, others)), 50)}.")
-    if loose := [str(file) for file in found if file not in classes]:
-        notes.append(f"Skipped images that lie apart from the classes: {listed(loose, 50)}.")
-    labels = [re.sub(r"(?i)^unlabell?ed$", "", clean(name)) for name in classes.values()]
-    rows = reading.chosen_rows(labels, options, notes)
-    files, labels = [files[i] for i in rows], [labels[i] for i in rows]
-
-    sizes, colour = [], 0
-    for file in files:
+def _pixels(folder: Path, files: list[Path], options: Options, notes: list[str]) -> Array:
+    sizes, unscaled, stacks, n_colour = [], [], [], 0
+    for i, file in enumerate(files):
         with _opened(folder, file) as image:
             sizes.append((image.height, image.width))
-            colour += image.mode in ("RGB", "RGBA", "CMYK", "YCbCr")
+            n_colour += image.mode in ("RGB", "RGBA", "CMYK", "YCbCr")
+            if not _white(image):
+                unscaled.append(i)
+            if getattr(image, "is_animated", False) and image.format != "MPO":  # a camera's JPEG with a preview
+                stacks.append(str(file))
     if not options.shape and len({tuple(sorted(size)) for size in sizes}) > 1:  # EXIF may yet swap the sides
         _check_alike(files, list(sizes))
     height, width = options.shape or sizes[0]
     reading.check_size(len(files), height * width, options, RESIZE)
 
-    pixels, shapes, checksums = np.empty((len(files), height * width)), [], {}
+    pixels, shapes = np.empty((len(files), height * width)), []
     for row, file in zip(pixels, files):
         with _opened(folder, file) as image:
             grey = _grey(image, options.shape)
@@ -159,8 +167,33 @@ def read_folder(folder: Path, options: Options) -> Contents:
             raise DataError(f"The image {str(file)!r} has pixels that are not numbers.")
         row[:] = grey.ravel()
         shapes.append(grey.shape)
-        checksums[clean(file.as_posix())] = hashlib.sha256((folder / file).read_bytes()).hexdigest()
     _check_alike(files, shapes)
-    notes += [f"{colour:,} colour images were turned to grey."] * bool(colour)
-    notes += [f"All images were resized to {height}x{width}."] * bool(options.shape)
-    return Contents(reading.as_brightness(pixels).reshape(-1, *shapes[0]), labels, notes, checksums=checksums)
+    if n_colour:
+        notes.append(f"{n_colour:,} colour images were turned to grey.")
+    if options.shape:
+        notes.append(f"All images were resized to {height}x{width}.")
+    if stacks:
+        notes.append(f"Only the first page or frame was read of {listed(stacks)}. Save each as a file to use all.")
+    if unscaled:
+        pixels[unscaled] = reading.as_brightness(pixels[unscaled], notes, "Floating-point and 32-bit images")
+    if dark := [str(file) for file, row in zip(files, pixels) if 0 < row.max() < 1 / 64]:
+        notes.append(f"Some images are almost black, perhaps saved on another scale: {listed(dark)}.")
+    return pixels.reshape(-1, *shapes[0])
+
+
+def read_folder(folder: Path, options: Options) -> Contents:
+    found, others = _find(folder, options)
+    if not found:
+        raise DataError(f"It holds no images, only {listed(others)}." if others else "It holds no images.")
+    classes = _classes(found, options.label)
+    files = list(classes)
+    notes = [f"Classes come from the paths: {str(files[0])!r} is of the class {classes[files[0]]!r}."]
+    if others:
+        notes.append(f"Skipped what is hidden or not an image: {listed(others, 50)}.")
+    if loose := [str(file) for file in found if file not in classes]:
+        notes.append(f"Skipped images that lie apart from the classes: {listed(loose, 50)}.")
+    labels = [re.sub(r"(?i)^unlabell?ed$", "", clean(name)) for name in classes.values()]
+    rows = reading.chosen_rows(labels, options, notes)
+    files, labels = [files[i] for i in rows], [labels[i] for i in rows]
+    checksums = {clean(file.as_posix()): hashlib.sha256((folder / file).read_bytes()).hexdigest() for file in files}
+    return Contents(_pixels(folder, files, options, notes), labels, notes, checksums=checksums)

@@ -1,39 +1,52 @@
 """A user's folder or file as a data set."""
 
 import hashlib
+import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 
 from subspace_lab.data.dataset import DataError, Dataset
-from subspace_lab.data.files.arrays import read_arrays
-from subspace_lab.data.files.image_folders import read_folder
-from subspace_lab.data.files.reading import Contents, Options, as_brightness, clean, listed, natural
-from subspace_lab.data.files.sheets import read_text, read_workbook
+from subspace_lab.data.files import arrays, image_folders, reading, tables, text
+from subspace_lab.data.files.columns import telltales
+from subspace_lab.data.files.reading import Contents, Options, clean, listed, natural
 
-READERS = {
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat", ".data"), read_text),
-    **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
-    **dict.fromkeys((".mat", ".npz"), read_arrays),
-}
-_COLUMNS = ("ignore", "keep", "missing")
-OWN_OPTIONS = {
-    read_folder: (),
-    read_text: (*_COLUMNS, "header", "decimal", "separator", "encoding"),
-    read_workbook: (*_COLUMNS, "header", "decimal", "sheet"),
-    read_arrays: (*_COLUMNS, "features", "samples"),
-}
+ALWAYS = ("label", "size", "merge_case", "subsample", "seed")
+COLUMNS = ("ignore", "keep", "missing")
+LIBSVM = rb"(#.*\n|[-+\d.]*[ \r]*\n)*[-+\d.,e]+[ \t]+\w+:[-+\d.eE]+([ \t]+\d+:|\s*[#\n])"  # a class, then index:value
+
+
+def _reader(path: Path) -> tuple[Callable[[Path, Options], Contents], tuple[str, ...]]:
+    """The function that reads this kind of input, and the options that only it takes."""
+    suffix = text.inner_suffix(path)
+    if path.is_dir():
+        return image_folders.read_folder, ()
+    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return tables.read_workbook, (*COLUMNS, "header", "decimal", "sheet")
+    if suffix in (".mat", ".npz"):
+        return arrays.read_arrays, (*COLUMNS, "features", "samples")
+    if suffix in (".parquet", ".pq"):
+        return tables.read_parquet, COLUMNS
+    if suffix == ".arff":
+        return tables.read_arff, (*COLUMNS, "encoding")
+    if re.match(LIBSVM, text.unpacked(path, 10_000)):  # such files are named anyhow
+        return arrays.read_libsvm, COLUMNS
+    if suffix in (".csv", ".tsv", ".txt", ".tab", ".dat", ".data"):
+        return tables.read_text, (*COLUMNS, "header", "decimal", "separator", "encoding")
+    raise DataError(
+        "Give a folder of images, or a .csv, .tsv, .txt, .xlsx, .arff, .parquet, .mat, .npz or LIBSVM file."
+    )
 
 
 def _contents(path: Path, options: Options) -> Contents:
-    if (read := read_folder if path.is_dir() else READERS.get(path.suffix.lower())) is None:
-        raise DataError(f"Give a folder of images, or a file that ends in {', '.join(READERS)}.")
+    read, own_options = _reader(path)
     for option in fields(options):
-        given = getattr(options, option.name) not in (option.default, [])
-        if given and option.name not in ("label", "size", "merge_case", "subsample", "seed", *OWN_OPTIONS[read]):
+        if option.name not in ALWAYS + own_options and getattr(options, option.name) not in (option.default, []):
             raise DataError(f"--{option.name} does not apply to this kind of input.")
+    reading.check_bytes(path.stat().st_size)
     contents = read(path, options)
     if path.is_file():
         with path.open("rb") as file:
@@ -43,7 +56,8 @@ def _contents(path: Path, options: Options) -> Contents:
             found = "x".join(map(str, contents.values.shape[1:]))
             raise DataError(f"--size {options.size} does not fit samples of {found} values. Only folders are resized.")
         order = "F" if path.suffix.lower() == ".mat" else "C"  # MATLAB flattens an image column by column
-        contents.values = as_brightness(contents.values).reshape(-1, *shape, order=order)  # type: ignore[call-overload]
+        pixels = reading.as_brightness(contents.values, contents.notes)
+        contents.values = pixels.reshape(-1, *shape, order=order)  # type: ignore[call-overload]
         contents.feature_names = []
     if not any(contents.labels):
         raise DataError("No sample has a class. Check --label.")
@@ -66,11 +80,19 @@ def read_path(given: str, options: Options) -> Dataset:
             f"Kept apart classes that differ only in letter case (--merge-case joins them): {listed(alike)}."
         )
     codes = {"": -1} | {name: code for code, name in enumerate(names)}
+    y = np.array([codes[label] for label in found.labels])
+    if n_unlabelled := found.labels.count(""):
+        found.notes.append(f"{n_unlabelled:,} of {len(y):,} samples have no class, and are unlabelled.")
+    if found.feature_names and (suspects := [found.feature_names[j] for j in telltales(found.values, y)]):
+        found.notes.append(
+            f"Each of these columns alone predicts the class almost perfectly: {listed(suspects)}. If one is an "
+            "identifier or was derived from the class, leave it out with --ignore."
+        )
     return Dataset(
         name=given,
         title=clean(path.absolute().name),
         X=np.ascontiguousarray(found.values.reshape(len(found.values), -1)),
-        y=np.array([codes[label] for label in found.labels]),
+        y=y,
         origin="user",
         image_shape=(found.values.shape[1], found.values.shape[2]) if found.values.ndim == 3 else None,
         checksums=found.checksums,

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -74,14 +75,40 @@ class Contents:
     checksums: dict[str, str] = field(default_factory=dict)
 
 
+@contextmanager
+def refusing(kind: str) -> Iterator[None]:
+    """Around a library's reader. Each has many errors of its own for a damaged file."""
+    try:
+        yield
+    except DataError:
+        raise
+    except Exception as error:
+        raise DataError(f"It is not a readable {kind} ({error}).") from error
+
+
 def clean(text: str) -> str:
-    """On one line, without control characters, and with accents in one form."""
-    return unicodedata.normalize("NFC", re.sub(r"[\s\x00-\x1f\x7f\ufeff\ud800-\udfff]+", " ", text)).strip()
+    """On one line, without control characters, with accents in one form and undecodable bytes spelled out."""
+    text = text.encode(errors="backslashreplace").decode()
+    return unicodedata.normalize("NFC", re.sub(r"[\s\x00-\x1f\x7f\ufeff]+", " ", text)).strip()
 
 
 def class_name(text: str) -> str:
-    """A class written as 3.0 is the class 3. Anything else, such as 007 or NA, stays as it is."""
-    return re.sub(r"^(-?\d+)[.,]0+(e\+00)?$", r"\1", clean(text))
+    """A class written as 10.0 or 1.0e+01 is the class 10. Anything else, such as 007 or 1E3, stays as it is."""
+    text = clean(text)
+    if re.fullmatch(r"-?\d(\.\d+)?[eE][-+]\d\d", text):
+        text = str(float(text))
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+
+
+def are_measurements(labels: Sequence[str]) -> bool:
+    """Whether too many are fractions to be classes."""
+    return sum(1 for name in set(labels) if re.fullmatch(r"-?\d*[.,]\d+(e.*)?", name)) > min(len(labels) / 4, 10)
+
+
+def are_splits(names: Iterable[str]) -> bool:
+    """Whether these name the parts of a ready-made split, such as train and test, rather than classes."""
+    part = r"(?i)(.*[\W_])?(train(ing)?|test(ing)?|val(id|idation)?|dev)([\W_]?(set|data|images|\d+))?"
+    return sum(1 for name in set(names) if re.fullmatch(part, name)) > 1
 
 
 def natural(text: str) -> tuple[list[str | int], str]:
@@ -94,18 +121,11 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 
-def too_many_samples() -> DataError:
-    return DataError(
-        f"It holds more than the limit of {MAX_SAMPLES:,} samples. --subsample 2000 takes a random part with every "
-        "class in proportion."
-    )
-
-
 def check_size(n_samples: int, n_features: int, options: Options, fewer: str = "") -> None:
     """Refuse what would pass a limit once loaded. `fewer` tells how to get fewer features."""
     n = min(n_samples, options.subsample or n_samples)
     if n > MAX_SAMPLES:
-        raise too_many_samples()
+        raise DataError(f"It holds more than the limit of {MAX_SAMPLES:,} samples. --subsample 2000 takes a part.")
     if n_features > MAX_FEATURES:
         raise DataError(f"A sample has {n_features:,} values, and the limit is {MAX_FEATURES:,}. {fewer}".strip())
     if n * n_features > MAX_VALUES:
@@ -117,7 +137,7 @@ def check_size(n_samples: int, n_features: int, options: Options, fewer: str = "
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise DataError(f"It holds {size / 1e9:.1f} GB, and the limit is {MAX_BYTES / 1e9:g} GB. Save a part of it.")
+        raise DataError(f"Unpacked, it holds more than the limit of {MAX_BYTES / 1e9:g} GB. Save a part of it.")
 
 
 def chosen_rows(labels: Sequence[str], options: Options, notes: list[str]) -> Array:
@@ -136,9 +156,11 @@ def chosen_rows(labels: Sequence[str], options: Options, notes: list[str]) -> Ar
     return np.sort(np.concatenate([rows[:share] for rows, share in zip(classes, shares)]))
 
 
-def as_brightness(values: Array) -> Array:
-    """Pixels of unknown depth on a scale from 0 to 1: as fractions, 8 or 16 bits, or else over their own range."""
-    low, high = values.min(), values.max()
-    if low >= 0 and high <= 65535:
-        return values / next(white for white in (1, 255, 65535) if high <= white)
-    return (values - low) / (high - low or 1)
+def as_brightness(values: Array, notes: list[str], what: str = "Pixel values") -> Array:
+    """Pixels of unknown depth on one scale from 0 to 1: as 8 or 16 bits if they fill those, or else by their range."""
+    black, white = min(values.min(), 0), values.max()
+    if black == 0:
+        white = next((full for full in (255, 65535) if full / 4 < white <= full), max(white, 1))
+    if (black, white) != (0, 1):
+        notes.append(f"{what} were scaled to 0 to 1, with {black:g} as black and {white:g} as white.")
+    return (values - black) / (white - black or 1)
