@@ -96,7 +96,7 @@ def _labels(name: str, stored: Any, notes: list[str]) -> list[str]:
             values = np.argmax(matrix, axis=1) + 1
     if values.ndim != 1 or values.dtype.names:
         raise DataError(f"{name!r} should hold one class per sample. Name another array with --label.")
-    texts = np.char.decode(values, errors="backslashreplace") if values.dtype.kind == "S" else values.astype(str)
+    texts = np.char.decode(values, "utf-8", "backslashreplace") if values.dtype.kind == "S" else values.astype(str)
     labels = [class_name(label) for label in np.where(values != values, "", texts)]  # only NaN differs from itself
     classes = set(labels) - {""}
     if len(classes) > 2 and [label for label in classes if label.startswith("-")] == ["-1"]:
@@ -153,7 +153,7 @@ def read_libsvm(path: Path, options: Options) -> Contents:
     from sklearn.datasets import load_svmlight_file
 
     raw = text.unpacked(path)
-    reading.check_size(sum(1 for line in io.BytesIO(raw) if line.strip() and not line.startswith(b"#")), 1, options)
+    text.check_length(raw, options)
     with reading.refusing("LIBSVM file with one class per row"):
         stored, classes = load_svmlight_file(io.BytesIO(raw))
     reading.check_size(len(classes), stored.shape[1], options)

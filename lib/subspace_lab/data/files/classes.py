@@ -47,9 +47,8 @@ def class_column(names: list[str], columns: dict[int, list[str]], notes: list[st
         raise DataError(f"The last column, {names[last]!r}, is mostly empty. {choose}")
     if not rivals and (last in plausible or len(values[last]) == 1 or len(columns[last]) < 10):  # or too few to tell
         return last
-    if last in plausible and not named:
-        fewest = len(values[last]) <= max(3, min(len(values[j]) for j in rivals))
-        if last in worded or (fewest and not _alike(values[last], values.get(last - 1, set()))):
-            notes.append(f"Took the classes from the last column, though another could hold them. {choose}")
-            return last
+    stands_out = len(values[last]) <= 3 and not _alike(values[last], values.get(last - 1, set()))
+    if last in plausible and not named and (last in worded or stands_out):
+        notes.append(f"Took the classes from the last column, though another could hold them. {choose}")
+        return last
     raise DataError(f"The last column, {names[last]!r}, may not hold the classes. {choose}")

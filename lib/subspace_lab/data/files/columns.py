@@ -107,13 +107,16 @@ def usable(
 
 
 def telltales(X: Array, y: Array) -> Array:
-    """The columns that sort the labelled samples into their classes almost perfectly, and not by chance."""
+    """The columns that sort the labelled samples into their classes almost perfectly, and not by chance.
+
+    Along such a column the class changes hardly more often than it must.
+    """
     rows = np.random.RandomState(0).permutation(np.flatnonzero(y >= 0))[:1000]  # shuffled, so ties hide no order
     counts = np.unique(y[rows], return_counts=True)[1]
     log_chance = gammaln(len(counts) + 1) + gammaln(counts + 1).sum() - gammaln(len(rows) + 1)  # of a perfect order
     if log_chance > np.log(0.001 / X.shape[1]):
         return np.array([], dtype=int)
-    classes_in_order = y[rows][np.argsort(X[rows], axis=0, kind="stable")]
-    changes = np.count_nonzero(np.diff(classes_in_order, axis=0), axis=0)
+    classes = y[rows]
+    changes = np.array([np.count_nonzero(np.diff(classes[np.argsort(column[rows])])) for column in X.T])
     fewest, by_chance = len(counts) - 1, len(rows) - np.sum(counts**2) / len(rows)
     return np.flatnonzero(changes <= fewest + 0.05 * (by_chance - fewest))

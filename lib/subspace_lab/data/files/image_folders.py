@@ -186,6 +186,8 @@ def read_folder(folder: Path, options: Options) -> Contents:
     if not found:
         raise DataError(f"It holds no images, only {listed(others)}." if others else "It holds no images.")
     classes = _classes(found, options.label)
+    if not options.label and reading.are_splits(classes.values()):
+        raise DataError("Its file names mark a training and a test set. If those are the classes, use --label name.")
     files = list(classes)
     notes = [f"Classes come from the paths: {str(files[0])!r} is of the class {classes[files[0]]!r}."]
     if others:

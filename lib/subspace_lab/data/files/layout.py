@@ -50,7 +50,8 @@ def _numbers_as_names(first: Row, below: list[Row], label: str) -> bool:
     if words:
         named = any(names[j].casefold() in (label.strip().casefold(), "label", "class", "target") for j in words)
         return (counting or named) and not recurs
-    if counting and recurs and names[0] and (numbers[0] == 1 or not any(_fraction(row.cells[0]) for row in below)):
+    from_pandas = not names[0] or (names[0] == "0" and any(_fraction(row.cells[0]) for row in below))
+    if counting and recurs and not from_pandas:
         raise DataError(f"Row {first.number} may count the columns. Use --header {first.number}, or --header 0 if not.")
     return counting
 

@@ -30,6 +30,7 @@ def _numbered(rows: Iterable[Iterable[Any]], kind: str) -> Iterator[Row]:
 
 def read_text(path: Path, options: Options) -> Contents:
     raw, notes = text.unpacked(path), list[str]()
+    text.check_length(raw, options)
     encoding = options.encoding or text.find_encoding(raw, notes)
     named = {"tab": "\t", "\\t": "\t", "space": " "}.get(options.separator.lower(), options.separator)
     separator = named or text.find_separator(raw, encoding)
@@ -52,7 +53,9 @@ def read_workbook(path: Path, options: Options) -> Contents:
             sheets = [book.get_sheet_by_name(name) for name in wanted]
         sheets = [sheet for sheet in sheets if _has_numbers(sheet)] or sheets
         if len(sheets) != 1:
-            raise DataError(f"Choose one of its sheets with --sheet: {listed([s.name for s in sheets] or names)}.")
+            raise DataError(
+                f"Choose one of its sheets with --sheet: {listed([sheet.name for sheet in sheets] or names)}."
+            )
         reading.check_bytes(8 * (sheets[0].total_height + 1) * (sheets[0].total_width + 1))
         grid = sheets[0].to_python(skip_empty_area=False)
         for (top, column), (bottom, _) in sheets[0].merged_cell_ranges or []:  # only the top cell holds the value

@@ -12,7 +12,8 @@ from typing import Any
 
 from subspace_lab.data.dataset import DataError
 from subspace_lab.data.files import reading
-from subspace_lab.data.files.cells import Row
+from subspace_lab.data.files.cells import HEAD, Row
+from subspace_lab.data.files.reading import Options
 
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -29,6 +30,12 @@ def unpacked(path: Path, most: int | None = None) -> bytes:
         raw = file.read(most or reading.MAX_BYTES + 1)
     reading.check_bytes(len(raw))
     return raw
+
+
+def check_length(raw: bytes, options: Options) -> None:
+    """Refuse far too many rows before any is parsed. Some near the top may be titles."""
+    numeric = (line for line in io.BytesIO(raw) if re.search(rb"\d", line))
+    reading.check_size(sum(1 for _ in islice(numeric, HEAD, HEAD + reading.MAX_SAMPLES + 1)), 1, options)
 
 
 def find_encoding(raw: bytes, notes: list[str]) -> str:
@@ -52,10 +59,11 @@ def lines(raw: bytes, encoding: str) -> Iterator[str]:
 def find_separator(raw: bytes, encoding: str) -> str:
     import clevercsv
 
-    sample = islice((line[:2000].strip() for line in lines(raw, encoding) if re.search(r"\d", line)), 50)
-    dialect = clevercsv.Sniffer().sniff("\n".join(sample).replace("\0", ""), delimiters="\t;|, ")
+    filled = (line[:2000].strip() for line in lines(raw, encoding) if line.strip())
+    sample = re.sub("['\0]", "", "\n".join(islice(filled, 50)))  # an apostrophe quotes nothing, as in O'Neil
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters="\t;|, ")
     if not dialect or not dialect.delimiter:
-        raise DataError("It holds no samples: no row has numbers and a class. If it should, name the --separator.")
+        raise DataError("No columns were found, so it holds no samples. If it should, name the --separator.")
     return dialect.delimiter
 
 
