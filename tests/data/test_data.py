@@ -2,6 +2,7 @@ import hashlib
 import io
 import tarfile
 import threading
+import time
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -31,7 +32,8 @@ def server(no_data, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             http.requests.append(self.path)
-            self.send_response(http.status)
+            self.send_response(http.refusals.pop(0) if http.refusals else http.status)
+            self.send_header("Retry-After", http.retry_after)
             self.send_header("Content-Length", str(http.promised or len(http.body)))
             self.end_headers()
             self.wfile.write(http.body)
@@ -41,6 +43,7 @@ def server(no_data, monkeypatch):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
         http.requests, http.body, http.promised, http.status = [], CONTENT, None, 200
+        http.refusals, http.retry_after = [], "7"
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("SUBSPACE_LAB_MIRROR", f"http://127.0.0.1:{http.server_port}/class/")
         yield http
@@ -66,6 +69,36 @@ def test_a_bad_download_is_refused_and_leaves_nothing(server, tmp_path, change, 
     with pytest.raises(Unavailable, match=cause):
         fetch(SOURCE)
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that were to be slept."""
+    asked = []
+    monkeypatch.setattr(time, "sleep", asked.append)
+    return asked
+
+
+def test_a_busy_server_is_asked_again_when_it_says(server, waits):
+    server.refusals = [429, 503]
+    assert fetch(SOURCE).read_bytes() == CONTENT
+    assert waits == [7, 7]
+
+
+def test_a_server_that_stays_busy_is_given_up(server, waits):
+    server.status, server.retry_after = 503, "86400"
+    with pytest.raises(Unavailable, match="503"):
+        fetch(SOURCE)
+    assert waits == [30, 30, 30] and len(server.requests) == 4
+
+
+def test_a_download_needs_no_writable_cache(server, tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    other = replace(SOURCE, file="other.data")
+    with pytest.warns(UserWarning, match="cannot be written") as notices:
+        assert fetch(other).read_bytes() == fetch(other).read_bytes() == CONTENT
+        assert fetch(replace(SOURCE, file="third.data")).read_bytes() == CONTENT
+    assert len(notices) == 1 and server.requests == ["/class/other.data", "/class/third.data"]
 
 
 def test_the_data_folder_comes_first_and_is_never_written(server, tmp_path):

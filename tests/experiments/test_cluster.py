@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -57,6 +58,14 @@ def test_the_command_gives_the_local_table(cluster, command, tmp_path):
     assert here == there and len(here.splitlines()) == 1 + 6 * 4 * 2
 
 
+def test_the_users_module_need_not_be_on_the_workers(cluster, tmp_path, monkeypatch):
+    (tmp_path / "only_here.py").write_text("def triple(x):\n    return {'y': 3 * x}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    tasks = [Task(import_module("only_here").triple, (x,)) for x in (1, 2)]
+    assert both_ways(tasks, cluster[0], tmp_path, monkeypatch)[1].y.tolist() == [3, 6]
+
+
+@pytest.mark.filterwarnings("ignore:.*is not cached")
 def test_the_data_reaches_each_worker_once(cluster, tmp_path, monkeypatch):
     def where(X, i):
         time.sleep(0.1)
@@ -69,6 +78,7 @@ def test_the_data_reaches_each_worker_once(cluster, tmp_path, monkeypatch):
     assert len(rows.drop_duplicates()) == 2
 
 
+@pytest.mark.filterwarnings("ignore:.*is not cached")
 def test_a_worker_killed_mid_run_loses_nothing(cluster, tmp_path, monkeypatch):
     victim, faces = cluster[1][0], make_heads(8, 8)
     doomed = victim.pid

@@ -1,13 +1,27 @@
 """Where tasks run: processes on this machine (SUBSPACE_LAB_JOBS) or a dask cluster (SUBSPACE_LAB_SCHEDULER)."""
 
+import multiprocessing
 import os
+import pickle
+import shutil
+import sys
+import tempfile
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
+import cloudpickle
 import joblib
+import numpy as np
 
-from subspace_lab.methods.base import Array, check_count
+from subspace_lab.errors import UsageError
+from subspace_lab.experiments.fingerprint import Uncertain
+from subspace_lab.methods.base import Array
+
+_generation = 0  # joblib keeps its processes for as long as their initializer's arguments stay the same
 
 
 def connect(address: str) -> Any:
@@ -15,30 +29,111 @@ def connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError as error:
-        raise ValueError("A scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout.") from error
+        raise UsageError("A scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout.") from error
     try:
         client = Client(address, timeout=4)
     except (OSError, ValueError) as error:
-        raise ValueError(f"No dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
+        raise UsageError(f"No dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
     try:
         client.wait_for_workers(1, timeout=10)
     except TimeoutError as error:
         client.close()
-        raise ValueError(
+        raise UsageError(
             f"The scheduler at {address} has no workers. Start some with `dask worker {address}`."
         ) from error
     return client
 
 
 @contextmanager
-def workers(shared: list[Array], n_tasks: int) -> Iterator[joblib.Parallel]:
-    """A pool whose results arrive as they finish. The `shared` arrays reach each worker once, not with each task."""
+def workers(shared: list[Array], n_tasks: int, fresh: bool = False) -> Iterator[joblib.Parallel]:
+    """A pool whose results arrive as they finish. The `shared` arrays reach each worker once, not with each task.
+
+    Local processes serve one pool after another, unless `fresh` asks for new ones.
+    """
+    global _generation
     options: dict[str, Any] = {"return_as": "generator_unordered", "batch_size": 1}
     if address := os.environ.get("SUBSPACE_LAB_SCHEDULER"):
         with connect(address), joblib.parallel_config(backend="dask", scatter=shared):
             yield joblib.Parallel(n_jobs=-1, **options)
         return
     named = os.environ.get("SUBSPACE_LAB_JOBS") or str(joblib.cpu_count())
-    check_count("SUBSPACE_LAB_JOBS", int(named) if named.isdigit() else named)
-    with joblib.parallel_config(backend="loky", inner_max_num_threads=1):
+    if not named.isdecimal() or int(named) < 1:
+        raise UsageError(f"SUBSPACE_LAB_JOBS={named} is not possible: use a whole number of at least 1.")
+    if fresh:
+        _generation += 1
+    if not _room_on_disk(shared):
+        options["max_nbytes"] = None  # the arrays travel with each task, instead of through files
+    with joblib.parallel_config(
+        backend="loky", inner_max_num_threads=1, initializer=_end_with, initargs=(os.getpid(), _generation)
+    ):
         yield joblib.Parallel(n_jobs=int(named) if n_tasks > 1 else 1, mmap_mode="c", **options)
+
+
+def _room_on_disk(arrays: list[Array]) -> bool:
+    try:
+        return shutil.disk_usage(tempfile.gettempdir()).free > 2 * sum(array.nbytes for array in arrays)
+    except OSError:
+        return False
+
+
+def _end_with(parent_id: int, generation: int) -> None:
+    """In a new worker: watch the parent, which cannot tell anyone when it is killed."""
+
+    def watch() -> None:
+        if sys.platform == "win32" and (parent := multiprocessing.parent_process()):
+            parent.join()
+        else:
+            while os.getppid() == parent_id:  # an orphan gets another parent
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A thing that travels with the user's code inside it, as `pickled`."""
+
+    content: Any
+    pickled: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self.pickled,)
+
+
+class Packer:
+    """Sends the user's modules along as they are in memory, like code from a notebook.
+
+    A worker would otherwise import those modules itself, and might find an older or a newer file, or none.
+    """
+
+    def __init__(self) -> None:
+        self._parcels: dict[tuple[int, frozenset[str]], Parcel] = {}  # tasks share most of their parts
+
+    def __call__(self, things: tuple[Any, ...], user_modules: frozenset[str]) -> tuple[Any, ...]:
+        modules = frozenset(name for name in user_modules if name in sys.modules and name != "__main__")
+        if not modules:
+            return things
+        return tuple(thing if _is_numbers(thing) else self._parcel(thing, modules) for thing in things)
+
+    def _parcel(self, thing: Any, modules: frozenset[str]) -> Parcel:
+        if (id(thing), modules) not in self._parcels:
+            self._parcels[id(thing), modules] = Parcel(thing, _pickle_with(thing, modules))
+        return self._parcels[id(thing), modules]
+
+
+def _pickle_with(thing: Any, modules: frozenset[str]) -> bytes:
+    added = [sys.modules[name] for name in modules - cloudpickle.list_registry_pickle_by_value()]
+    for module in added:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(thing)
+    except (pickle.PicklingError, TypeError) as error:
+        raise Uncertain(f"its code cannot be sent to the workers as it is in memory ({error})") from error
+    finally:
+        for module in added:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _is_numbers(thing: Any) -> bool:
+    return isinstance(thing, np.ndarray) and not thing.dtype.hasobject
