@@ -50,7 +50,8 @@ lab = LabBook("beyond/second_look", profile, out_dir, results_dir)
 PRINTED = "the papers' printed tables"
 repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
 orl, yale, pie = lab.use([huang_yin.shrunk(load(name, data=data)) for name in ("orl", "yale", "pie")])
-warnings.filterwarnings("ignore", ".*(keeping those|connected components|other warnings)")  # the grids go to extremes
+# The grids below go to extremes.
+warnings.filterwarnings("ignore", ".*(keeping those|connected components|is arbitrary|other warnings)")
 
 # %% [markdown]
 # ## 1. What the printed tables contain

@@ -34,8 +34,8 @@ from subspace_lab.report.tables import format_p
 seed: Seed = 0  # Fixes the splits, the subsample and the methods that use chance.
 profile: Profile = "paper"  # quick uses fewer splits and smaller grids.
 data: DataMode = "auto"  # Matters only if path is the name of one of the papers' sets.
-path: str = ""  # A folder of images, or a .csv, .tsv, .xlsx, .mat or .npz file; empty for the digits.
-label: str = ""  # The column or array of the classes; by default the last column.
+path: str = ""  # A folder of images, a table, or a .mat or .npz file; empty for the digits.
+label: str = ""  # The column or array of the classes; by default the one that plainly is, usually the last.
 size: str = ""  # Height x width, such as 64x48, to which a folder's images are resized.
 subsample: Count | None = None  # Use this many random samples, with the classes in proportion.
 drop_small: bool = False  # Leave out classes with fewer than three different samples.

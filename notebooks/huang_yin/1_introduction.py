@@ -33,7 +33,9 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 # %%
 lab = LabBook("huang_yin/1_introduction", profile, out_dir)
 ROLL = "a generated Swiss roll"
-warnings.filterwarnings("ignore", ".*connected components|.*other warnings")  # we break the graph on purpose
+warnings.filterwarnings(
+    "ignore", ".*(connected components|is arbitrary|other warnings)"
+)  # we break the graph on purpose
 
 # %% [markdown]
 # ## The Swiss roll

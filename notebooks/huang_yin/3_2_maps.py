@@ -123,7 +123,8 @@ draws = range(lab.repeats(n_splits, profile, paper=10, quick=2))
 tasks = [task(single, 0, ["pan", "tilt", "light"])]
 tasks += [task(huang_yin.draw_people(faces, seed, draw), draw) for faces in crowds for draw in draws]
 with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", ".*connected components|.*other warnings")  # a graph in pieces shows in its map
+    # A graph in pieces shows in its map.
+    warnings.filterwarnings("ignore", ".*(connected components|is arbitrary|other warnings)")
     maps = run(tasks)
 final = maps.drop_duplicates(["dataset", "split", "method"], keep="last")  # the fallback, where there is one
 

@@ -49,7 +49,7 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
 lab = LabBook("huang_yin/4_nonlinearity", profile, out_dir)
-warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # LPP runs out of directions; see Figure 7
+warnings.filterwarnings("ignore", ".*(keeping those|is arbitrary|other warnings)")  # of LPP; see Figure 7
 
 # %% [markdown]
 # ## The nonlinearity rate

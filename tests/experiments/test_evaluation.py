@@ -93,6 +93,14 @@ def test_rows_are_labelled_with_the_dimensions_that_there_were(faces):
     assert (scores.dimensions.tolist(), scores.dimensions_asked.tolist()) == ([4, 9], [4, 50])
 
 
+def test_leading_coordinates_that_part_a_repeated_eigenvalue_warn(faces):
+    lpp, splits = {"LPP": LPP(7, supervised=True)}, random_splits(faces.y, 3, 1)
+    with pytest.warns(UserWarning, match="is arbitrary"):
+        run(trials(faces.X, faces.y, splits, lpp, dimensions=[3]))
+    with warnings.catch_warnings(action="error"):
+        run(trials(faces.X, faces.y, splits, lpp, dimensions=[7]))
+
+
 def test_a_collapsed_embedding_warns_and_a_sound_one_does_not(faces):
     kpca = {"KPCA": KernelPCA(5, kernel="rbf", gamma=1 / (2 * 3**2), eigen_solver="dense")}
     splits = random_splits(faces.y, 3, 1)

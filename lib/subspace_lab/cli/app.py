@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from subspace_lab.cli.cache import cache
 from subspace_lab.cli.compare import compare
 from subspace_lab.cli.course import course
 from subspace_lab.cli.lab import lab
@@ -128,6 +129,7 @@ def show_data(
     raise typer.Exit(int(failed))
 
 
+app.command()(cache)
 app.command()(compare)
 app.command()(course)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(lab)

@@ -17,9 +17,16 @@ def _option(metavar: str, words: str) -> Any:
 
 def compare(
     path: Annotated[
-        str, typer.Argument(metavar="[PATH]", help="A folder of images, or a .csv, .tsv, .xlsx, .mat or .npz file.")
+        str,
+        typer.Argument(
+            metavar="[PATH]",
+            help="A folder of images, a table (text, workbook, Parquet, ARFF, LIBSVM), or a .mat or .npz file.",
+        ),
     ] = "",
-    label: Annotated[str, _option("COLUMN", "The column or array of the classes. By default the last column.")] = "",
+    label: Annotated[
+        str,
+        _option("COLUMN", "The column or array of the classes. By default the one that plainly is, usually the last."),
+    ] = "",
     out: Out = None,
     size: Annotated[str, _option("HxW", "Resize a folder's images; or read each row of a table as an image.")] = "",
     subsample: Annotated[int | None, _option("N", "Use N random samples, with the classes in proportion.")] = None,

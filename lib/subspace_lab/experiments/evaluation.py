@@ -12,12 +12,13 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from subspace_lab.errors import UsageError, unknown
 from subspace_lab.experiments.splits import Split
 from subspace_lab.experiments.tasks import Task
-from subspace_lab.methods import LLE, CurvilinearCA, Isomap, NearestNeighbor
+from subspace_lab.methods import LLE, CurvilinearCA, Isomap, NearestNeighbor, eigen
 from subspace_lab.methods.base import Array, Reducer, check_below_samples, check_count, check_square_fits
 
 # Keywords that someone may expect to change a trial. As tags they would only label it.
@@ -77,6 +78,13 @@ def _seeded(estimator: BaseEstimator, split: Split) -> BaseEstimator:
     return copy.set_params(**{name: (of_split + int(seed or 0)) % 2**32 for name, seed in seeds.items()})
 
 
+def _check_cut(reducer: BaseEstimator | None, kept: int) -> None:
+    """Warn, as the reducer would itself, if keeping only its leading coordinates parts a repeated eigenvalue."""
+    last = reducer[-1] if isinstance(reducer, Pipeline) else reducer
+    if isinstance(last, Reducer) and hasattr(last, "eigenvalues_"):
+        eigen.check_cut(last.eigenvalues_, kept, eigen.TIE * np.abs(last.eigenvalues_).max())
+
+
 def score_split(
     X: Array,
     y: Array,
@@ -92,16 +100,21 @@ def score_split(
     reducer = None if reducer is None else _seeded(reducer, split)
     train, test = reduce_split(X, codes, split, reducer, transductive)
     chosen = {f"best_{name}": value for name, value in getattr(reducer, "best_params_", {}).items()}
-    labels = codes if scoring is None else y  # a scorer may ask for a class by its name
-    scorer = get_scorer(scoring or "accuracy")
     rows = []
     for asked in dimensions or [train.shape[1]]:
         kept = min(asked, train.shape[1])
         size = {"dimensions": kept, "dimensions_asked": asked} if dimensions else {"dimensions": kept}
+        _check_cut(reducer, kept)
         for name, classifier in classifiers.items():
-            fitted = _seeded(classifier, split).fit(train[:, :kept], labels[split.train])
-            score = 100 * scorer(fitted, test[:, :kept], labels[split.test])
-            rows.append({"classifier": name, **size, "score": score, **chosen})
+            known, unseen = train[:, :kept], test[:, :kept]
+            if scoring is None:
+                predicted = _seeded(classifier, split).fit(known, codes[split.train]).predict(unseen)
+                score = np.mean(predicted == codes[split.test])
+            else:  # with the classes as they are given, since a scorer may ask for one by its name
+                score = get_scorer(scoring)(
+                    _seeded(classifier, split).fit(known, y[split.train]), unseen, y[split.test]
+                )
+            rows.append({"classifier": name, **size, "score": 100 * score, **chosen})
     return rows
 
 
