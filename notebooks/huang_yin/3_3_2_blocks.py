@@ -44,7 +44,7 @@ from subspace_lab.notebook import (
 from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
 from subspace_lab.papers.agreement import comparable
 from subspace_lab.papers.huang_yin import TABLE2
-from subspace_lab.report import COLOURS, NAMES, by_method, show_image
+from subspace_lab.report import COLOURS, NAMES, by_method, gain_over, show_image
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits and the order in which the maps see the blocks.
@@ -303,7 +303,7 @@ lab.claim(
     f"{metric_lead.median():+.2f} points.",
 )
 if "pie" in means.index:
-    lead = means.loc["pie", "2DPCA"] - means.loc["pie"].drop(columns="2DPCA").max(axis=1)
+    lead = -gain_over(means.loc["pie"], "2DPCA").max(axis=1)
     evidence = f"It leads the next method by {lead.min():.1f} to {lead.max():.1f} points, depending on the classifier."
     lab.claim("On PIE, 2DPCA is best.", lead.min() > 0, evidence)
 
