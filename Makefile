@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: reproduce test lint check refresh lab book bench package
+.PHONY: reproduce test lint check refresh lab book bench package pins
 
 reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS for more options
 	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
@@ -33,6 +33,9 @@ bench: .venv/bench  ## ARGS=--slow adds the baselines that take minutes
 
 package: .venv/dev  ## install the wheel elsewhere and use it; ARGS=--git installs from the repository instead
 	$(BIN)/python -m tools.package $(ARGS)
+
+pins: | $(BIN)/uv  ## resolve constraints.txt for every supported Python and system; ARGS=--update rewrites it first
+	$(BIN)/python -m tools.pins $(ARGS)
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: set PYTHON.")'
