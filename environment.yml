@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11.2,<3.15
+  - cloudpickle
   - filelock
   - ipykernel
   - joblib>=1.5
@@ -19,7 +20,6 @@ dependencies:
   - papermill
   - pillow
   - platformdirs
-  - pooch
   - pyarrow
   - pydantic>=2
   - pymatreader>=1.3.2

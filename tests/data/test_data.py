@@ -128,10 +128,13 @@ def test_without_data_auto_says_so_and_real_fails(no_data):
 @pytest.mark.parametrize(
     ("name", "shape", "people"),
     [
-        ("orl", (400, 112, 92), 40), ("yale", (165, 243, 320), 15), ("pie", (5780, 32, 32), 34),
-        ("pie-frontal", (2921, 32, 32), 68), ("isomap-faces", (698, 32, 32), 1),
+        ("orl", (400, 112, 92), 40),
+        ("yale", (165, 243, 320), 15),
+        ("pie", (5780, 32, 32), 34),
+        ("pie-frontal", (2921, 32, 32), 68),
+        ("isomap-faces", (698, 32, 32), 1),
     ],
-)  # fmt: skip
+)
 def test_the_real_faces(real, name, shape, people):
     faces = real(name)
     assert (faces.images.shape, len(set(faces.y))) == (shape, people)

@@ -147,9 +147,10 @@ def largest_quotients(A: Array, B: Array, rows: Array | None = None) -> tuple[Ar
     T = whitener(B)
     if rows is not None and T.shape[1] < len(B):
         units = np.sqrt(column_units(rows) ** 2 + np.abs(B.diagonal()))
-        in_equal_units = whitener(B / units / units[:, None])
-        if in_equal_units.shape[1] > T.shape[1]:
-            T = in_equal_units / units[:, None]
+        if units.max() > 100 * units.min():  # otherwise B is singular for a reason of its own
+            in_equal_units = whitener(B / units / units[:, None])
+            if in_equal_units.shape[1] > T.shape[1]:
+                T = in_equal_units / units[:, None]
     values, U = linalg.eigh(T.T @ A @ T, driver="evd")
     return values[::-1], T @ np.ascontiguousarray(U[:, ::-1])
 
