@@ -40,8 +40,9 @@ def test_labels_in_arrays(tmp_path, stored, expected):
 
 
 @pytest.mark.parametrize("dense", [True, False])
-def test_mat_version_7_3(tmp_path, dense):
-    with h5py.File(tmp_path / "a.mat", "w", userblock_size=512) as file:
+@pytest.mark.parametrize(("room", "header"), [(512, b"MATLAB 7.3".ljust(124) + b"\x00\x02IM"), (512, b""), (0, b"")])
+def test_mat_version_7_3(tmp_path, dense, room, header):
+    with h5py.File(tmp_path / "a.mat", "w", userblock_size=room) as file:
         if dense:
             file["fea"] = X.T
         else:
@@ -53,7 +54,7 @@ def test_mat_version_7_3(tmp_path, dense):
             file[f"#refs#/{i}"].attrs["MATLAB_class"] = np.bytes_("char")
         file["gnd"] = np.array([[file[f"#refs#/{i}"].ref for i in range(6)]], h5py.ref_dtype)
     with (tmp_path / "a.mat").open("r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
+        file.write(header)
     dataset = load(tmp_path / "a.mat")
     np.testing.assert_array_equal(dataset.X, X)
     assert labels_of(dataset) == LABELS

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_digits, load_iris, load_wine
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 from tests.data.files.examples import TEXT, X, labels_of, notes_of, with_column
 
 from subspace_lab.data import DataError
@@ -130,6 +130,23 @@ def test_a_doubtful_last_column_is_not_taken(table, text):
 def test_a_fitting_last_column_is_taken_and_its_rival_named(table):
     dataset = table(noise().assign(outcome=[0, 1] * 30).to_csv(index=False))
     assert dataset.class_names == ("0", "1") and "--label: 'kind'" in notes_of(dataset)
+
+
+@pytest.mark.parametrize("first", [[0, 1], [1, 2, 3], ["m", "f"]])
+def test_several_classes_last_are_taken_beside_codes_or_words(table, first):
+    frame = noise().drop(columns="kind").assign(grade=np.repeat(range(1, 7), 10))
+    frame.insert(0, "group", np.resize(first, 60))
+    dataset = table(frame.to_csv(index=False))
+    assert dataset.class_names == tuple("123456") and "--label: 'group'" in notes_of(dataset)
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("bundled", [load_iris, load_wine, load_breast_cancer, load_digits])
+def test_well_known_tables_need_no_options(table, bundled, header):
+    X, y = bundled(return_X_y=True, as_frame=True)
+    dataset = table(X.assign(y=y).to_csv(index=False, header=header))
+    np.testing.assert_array_equal(dataset.X, X)
+    np.testing.assert_array_equal(dataset.y, y)
 
 
 def test_unlabelled_rows_are_counted_aloud(table):

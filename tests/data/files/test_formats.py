@@ -1,6 +1,5 @@
 """Workbooks, Parquet, ARFF, LIBSVM and packed text."""
 
-import bz2
 import gzip
 import zipfile
 
@@ -131,11 +130,10 @@ def test_bad_libsvm(table, text, message):
         table(text)
 
 
-@pytest.mark.parametrize(("suffix", "pack"), [("gz", gzip.compress), ("bz2", bz2.compress)])
-def test_packed_text(tmp_path, suffix, pack):
+def test_packed_text(tmp_path):
     for name, text in (("a.csv", TEXT), ("a.arff", ARFF + BODY)):
-        path = tmp_path / f"{name}.{suffix}"
-        path.write_bytes(pack(text.encode()))
+        path = tmp_path / f"{name}.gz"
+        path.write_bytes(gzip.compress(text.encode()))
         assert_is_the_example(load(path))
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(DataError, match="not a readable"):

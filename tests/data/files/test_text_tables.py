@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from tests.data.files.examples import BODY, LABELS, TEXT, X, labels_of, with_column
+from tests.data.files.examples import BODY, LABELS, TEXT, X, labels_of, notes_of, with_column
 
 from subspace_lab.data import DataError, load
 from subspace_lab.data.files import reading
@@ -70,7 +70,7 @@ def test_the_name_is_the_path_as_given_and_the_papers_names_win(tmp_path, monkey
         ("400,450,520,fruit\n" + BODY * 2, "Row 1 may be a header.*--header 1", {"header": 1}, np.tile(X, (2, 1))),
         ("v;c\n1,234;a\n5,678;b\n", "'1,234' in row 2.*--decimal", {"decimal": "."}, [[1234], [5678]]),
         ("c,v\n1,0.5\n2,0.25\n", "last column holds measurements.*--label", {"label": "c"}, [[0.5], [0.25]]),
-        ("c,v,notes\na,0.5,\nb,0.25,\n", "'notes', is mostly empty.*--label", {"label": "c"}, [[0.5], [0.25]]),
+        ("c,v,notes\na,0.5,\nb,0.25,\n", "'notes' holds no classes.*--label", {"label": "c"}, [[0.5], [0.25]]),
     ],
 )
 def test_doubt_names_the_cause_and_the_option_that_settles_it(table, text, message, options, expected):
@@ -115,12 +115,62 @@ def test_a_subsample_passes_the_limit_with_classes_in_proportion(table):
         (["猫", "犬"], "utf-8"),
         (["a", "b"], "utf-16-be"),
         (["кошка", "собака"], "cp1251"),
+        (["日本", "类"], "utf-16"),
+        (["chèvre", "bœuf"], "cp1252"),
+        (["25°C", "30°C"], "cp1252"),
         (["O'Neil", "d'Arc"], "ascii"),
     ],
 )
 def test_classes_are_read_as_written(table, names, encoding):
     text = "v;kind\n" + "".join(f"{i},5;{names[i % 2]}\n" for i in range(30))
     assert labels_of(table(text, encoding)) == names * 15
+
+
+@pytest.mark.parametrize(
+    ("header", "names", "encoding"),
+    [("長さ,種類", ["正常", "異常"], "cp932"), ("长度,类别", ["苹果", "香蕉"], "gb18030")],
+)
+def test_japanese_and_chinese_code_pages(table, header, names, encoding):
+    text = header + "\n" + "".join(f"{i}.5,{names[i % 2]}\n" for i in range(30))
+    assert labels_of(table(text, encoding)) == names * 15
+
+
+@pytest.mark.parametrize(("names", "encoding"), [(["żółw", "łoś"], "cp1250"), (["고양이", "개"], "cp949")])
+def test_other_code_pages_keep_numbers_and_classes_until_they_are_named(table, names, encoding):
+    text = "v,kind\n" + "".join(f"{i}.5,{names[i % 2]}\n" for i in range(30))
+    guessed = table(text, encoding)
+    np.testing.assert_array_equal(guessed.X.ravel(), np.arange(30) + 0.5)
+    assert np.bincount(guessed.y).tolist() == [15, 15] and "--encoding" in notes_of(guessed)
+    assert labels_of(table(text, encoding, encoding=encoding)) == names * 15
+
+
+def test_a_guessed_encoding_may_not_swallow_a_separator(table, monkeypatch):
+    monkeypatch.setattr("chardet.detect", lambda *_, **__: {"encoding": "cp932"})
+    text = "café|1.5|2.5\nthé|0.5|3.5\n" * 5
+    with pytest.raises(DataError, match="separators.*--encoding"):
+        table(text, "cp1252", label="1")
+    assert table(text, "cp1252", label="1", encoding="cp1252").X.shape == (10, 2)
+
+
+@pytest.mark.parametrize("separator", ["|", ";", "\t"])
+@pytest.mark.parametrize("names", [["a", "b"], ["1", "2"]])
+@pytest.mark.parametrize("n", [6, 60])
+def test_one_feature_with_decimal_commas_under_a_title_with_a_comma(table, separator, names, n):
+    dataset = table("Survey, north\n" + "".join(f"{i},25{separator}{names[i % 2]}\n" for i in range(n)))
+    np.testing.assert_array_equal(dataset.X.ravel(), np.arange(n) + 0.25)
+    assert labels_of(dataset) == names * (n // 2)
+
+
+def test_decimal_commas_in_the_last_column_separate_nothing(table):
+    dataset = table("a;1 000,25;1 001,75\nb;1 002,25;1 003,75\n" * 6, label="1")
+    assert dataset.X.tolist() == [[1000.25, 1001.75], [1002.25, 1003.75]] * 6
+
+
+def test_decimal_commas_between_spaces_need_the_separator(table):
+    text = "1,25 a\n2,75 b\n" * 3
+    with pytest.raises(DataError, match="decimal marks.*--separator"):
+        table(text)
+    assert table(text, separator="space").X.ravel().tolist() == [1.25, 2.75] * 3
 
 
 def test_an_accent_far_down_the_file_counts(table):

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from subspace_lab.data.files.reading import Contents, Options, class_name, liste
 FEATURES = ("fea", "x", "data", "features", "images")
 LABELS = ("gnd", "y", "label", "labels", "target")
 MATLAB_BYTES = {"sparse": 0, "logical": 1, "char": 2, "cell": 8, "unknown": 8}  # per entry; NumPy knows the others
+HEADER_7_3 = (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM").ljust(512)
 
 
 class Variable(NamedTuple):
@@ -149,13 +151,21 @@ def read_arrays(path: Path, options: Options) -> Contents:
     return _contents(np.moveaxis(stored.reshape(samples.shape), axis, 0), labels, options, notes)
 
 
+def read_mat(path: Path, options: Options) -> Contents:
+    """pymatreader knows an HDF5 file only by MATLAB's header. h5py writes none, so a copy is given one."""
+    if not text.unpacked(path, 1000).lstrip(b"\0").startswith(b"\x89HDF"):
+        return read_arrays(path, options)
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        copy.write_bytes(HEADER_7_3 + path.read_bytes())
+        return read_arrays(copy, options)
+
+
 def read_libsvm(path: Path, options: Options) -> Contents:
     from sklearn.datasets import load_svmlight_file
 
-    raw = text.unpacked(path)
-    text.check_length(raw, options)
     with reading.refusing("LIBSVM file with one class per row"):
-        stored, classes = load_svmlight_file(io.BytesIO(raw))
+        stored, classes = load_svmlight_file(io.BytesIO(text.unpacked(path)))
     reading.check_size(len(classes), stored.shape[1], options)
     labels = ["" if np.isnan(number) else class_name(str(number)) for number in classes]
     if options.label or reading.are_measurements(labels):

@@ -1,6 +1,7 @@
 """Decides which column of a table holds the classes, or asks."""
 
 import re
+from string import digits
 
 from subspace_lab.data.dataset import DataError
 from subspace_lab.data.files.cells import kind_of
@@ -9,46 +10,64 @@ from subspace_lab.data.files.reading import are_measurements, are_splits, listed
 CLASS_COLUMN = re.compile(r"(class[\W_]?)?(label|class|target)(s|es)?", re.IGNORECASE)
 
 
-def _could_be_classes(labels: list[str]) -> bool:
+def _look_like_classes(labels: list[str]) -> bool:
+    """At least two names, which recur."""
     known = [label for label in labels if label]
     return 2 <= len(set(known)) <= len(known) / 2 and not are_measurements(known) and not are_splits(known)
 
 
-def _are_codes(values: set[str]) -> bool:
-    return values == {"-1", "1"} or values - {"0"} == {str(i + 1) for i in range(len(values - {"0"}))}
+def _are_words(labels: list[str]) -> bool:
+    return any(kind_of(label) == "text" for label in set(labels))
 
 
-def _alike(one: set[str], other: set[str]) -> bool:
-    return len(one & other) > len(one | other) / 2
+def _are_codes(labels: list[str]) -> bool:
+    """-1 and 1, or 1, 2, 3 and so on, with or without 0."""
+    codes = set(labels) - {"", "0"}
+    return codes in ({"-1", "1"}, {str(i + 1) for i in range(len(codes))})
+
+
+def _alike(one: list[str], other: list[str]) -> bool:
+    """Whether two columns share most of their values, as neighbouring pixels or answers on one scale do."""
+    ours, theirs = set(one) - {""}, set(other) - {""}
+    return len(ours & theirs) > len(ours | theirs) / 2
+
+
+def _rivals(columns: dict[int, list[str]]) -> list[int]:
+    """The columns before the last that may hold the classes: words anywhere, or codes at the table's start."""
+    others = list(columns)[:-1]
+    worded = [j for j in others if _are_words(columns[j])]
+    coded = [j for j in others[:2] if _are_codes(columns[j]) and not _alike(columns[j], columns.get(j + 1, []))]
+    return [j for j in sorted({*worded, *coded}) if _look_like_classes(columns[j])]
 
 
 def class_column(names: list[str], columns: dict[int, list[str]], notes: list[str]) -> int:
-    """The last of `columns`, unless another is plainly the class. Where another could be, the user chooses."""
+    """The last of `columns`, unless another is plainly the class. Where another is as likely, the user chooses."""
     *others, last = columns
-    values = {j: set(labels) - {""} for j, labels in columns.items()}
-    worded = [j for j in columns if any(kind_of(value) == "text" for value in values[j])]
-    coded = [j for j in others[:2] if _are_codes(values[j]) and not _alike(values[j], values.get(j + 1, set()))]
-    plausible = [j for j in columns if _could_be_classes(columns[j])]
-    named = [j for j in others if j in plausible and CLASS_COLUMN.fullmatch(names[j])]
-    rivals = named or [j for j in others if j in plausible and j in worded + coded]
+    labels, n_classes = columns[last], len(set(columns[last]) - {""})
+    last_fits = _look_like_classes(labels)
+    last_is_numbered = names[last].rstrip(digits) == names[last - 1].rstrip(digits)  # pixel62, pixel63
+    named = [j for j in others if CLASS_COLUMN.fullmatch(names[j]) and _look_like_classes(columns[j])]
+    rivals = named or _rivals(columns)
     choose = f"Choose the classes with --label: {listed([names[j] for j in rivals] or names)}."
 
-    if CLASS_COLUMN.fullmatch(names[last]) and (last in plausible or not named) and not are_measurements(columns[last]):
-        return last
-    numbered = names[last].rstrip("0123456789") == names[last - 1].rstrip("0123456789")  # pixel62, pixel63
-    if len(named) == 1 and (numbered or last not in plausible):
+    # A name such as "class" settles it.
+    if len(named) == 1 and (last_is_numbered or not last_fits):
         notes.append(f"Took the classes from {names[named[0]]!r}, not from the last column. --label sets that.")
         return named[0]
-    if are_measurements(columns[last]):
+    if are_measurements(labels):
         raise DataError(f"The last column holds measurements, not classes. {choose}")
-    if are_splits(values[last]):
-        raise DataError(f"The last column marks a training and a test set, not classes. {choose}")
-    if last not in plausible and columns[last].count("") > len(columns[last]) / 2:
-        raise DataError(f"The last column, {names[last]!r}, is mostly empty. {choose}")
-    if not rivals and (last in plausible or len(values[last]) == 1 or len(columns[last]) < 10):  # or too few to tell
+    if CLASS_COLUMN.fullmatch(names[last]):
         return last
-    stands_out = len(values[last]) <= 3 and not _alike(values[last], values.get(last - 1, set()))
-    if last in plausible and not named and (last in worded or stands_out):
+
+    # Otherwise the values must.
+    if not last_fits and labels.count("") > len(labels) / 2:
+        raise DataError(f"The last column is mostly empty, so {names[last]!r} holds no classes. {choose}")
+    too_few_to_tell = n_classes == 1 or len(labels) < 10
+    if not rivals and (last_fits or too_few_to_tell):
+        return last
+    has_few_values = n_classes <= (3 if last_is_numbered else 10)
+    stands_out = _are_words(labels) or (has_few_values and not _alike(labels, columns.get(last - 1, [])))
+    if last_fits and stands_out and not named:
         notes.append(f"Took the classes from the last column, though another could hold them. {choose}")
         return last
     raise DataError(f"The last column, {names[last]!r}, may not hold the classes. {choose}")

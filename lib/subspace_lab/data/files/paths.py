@@ -21,13 +21,13 @@ LIBSVM = rb"(#.*\n|[-+\d.]*[ \r]*\n)*[-+\d.,e]+[ \t]+\w+:[-+\d.eE]+([ \t]+\d+:|\
 
 def _reader(path: Path) -> tuple[Callable[[Path, Options], Contents], tuple[str, ...]]:
     """The function that reads this kind of input, and the options that only it takes."""
-    suffix = text.inner_suffix(path)
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if path.is_dir():
         return image_folders.read_folder, ()
     if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
         return tables.read_workbook, (*COLUMNS, "header", "decimal", "sheet")
     if suffix in (".mat", ".npz"):
-        return arrays.read_arrays, (*COLUMNS, "features", "samples")
+        return arrays.read_mat if suffix == ".mat" else arrays.read_arrays, (*COLUMNS, "features", "samples")
     if suffix in (".parquet", ".pq"):
         return tables.read_parquet, COLUMNS
     if suffix == ".arff":

@@ -47,8 +47,6 @@ def read_samples(table: Table, options: Options, notes: list[str], separator: st
     target = next(iter(columns)) if options.label else class_column(names, columns, notes)
     notes.insert(0, f"The classes come from the column {names[target]!r}.")
     labels = _without_gaps(columns[target], notes)
-    if not any(labels):
-        raise DataError(f"The column {names[target]!r} holds no classes. Choose one with --label: {listed(names)}.")
     if table.header_in_doubt and labels.count(labels[0]) == 1 and len(labels) > 2 * len(set(labels)):
         raise DataError(
             f"Row {numbers[0]} may be a header, or the only sample of the class {labels[0]!r}. Use "

@@ -30,12 +30,14 @@ def _numbered(rows: Iterable[Iterable[Any]], kind: str) -> Iterator[Row]:
 
 def read_text(path: Path, options: Options) -> Contents:
     raw, notes = text.unpacked(path), list[str]()
-    text.check_length(raw, options)
     encoding = options.encoding or text.find_encoding(raw, notes)
     named = {"tab": "\t", "\\t": "\t", "space": " "}.get(options.separator.lower(), options.separator)
     separator = named or text.find_separator(raw, encoding)
     if len(separator) != 1 or separator in '"\r\n':
         raise DataError(f"--separator {separator!r} is not possible: use one character, 'tab' or 'space'.")
+    guessed = encoding in text.CODE_PAGES and not options.encoding
+    if guessed and separator == "|" and raw.count(b"|") != raw.decode(encoding, "replace").count("|"):
+        raise DataError(f"Read as {encoding}, some of its separators become part of a letter. Name its --encoding.")
     table = find_table(partial(text.rows, raw, encoding, separator), options, notes)
     return read_samples(table, options, notes, separator)
 
@@ -50,18 +52,17 @@ def read_workbook(path: Path, options: Options) -> Contents:
         with load_workbook(path) as book:
             names = book.sheet_names
             wanted = [name for name in names if clean(options.sheet).casefold() in ("", clean(name).casefold())]
-            sheets = [book.get_sheet_by_name(name) for name in wanted]
-        sheets = [sheet for sheet in sheets if _has_numbers(sheet)] or sheets
-        if len(sheets) != 1:
-            raise DataError(
-                f"Choose one of its sheets with --sheet: {listed([sheet.name for sheet in sheets] or names)}."
-            )
-        reading.check_bytes(8 * (sheets[0].total_height + 1) * (sheets[0].total_width + 1))
-        grid = sheets[0].to_python(skip_empty_area=False)
-        for (top, column), (bottom, _) in sheets[0].merged_cell_ranges or []:  # only the top cell holds the value
+            sheets = {name: book.get_sheet_by_name(name) for name in wanted}
+        wanted = [name for name in wanted if _has_numbers(sheets[name])] or wanted
+        if len(wanted) != 1:
+            raise DataError(f"Choose one of its sheets with --sheet: {listed(wanted or names)}.")
+        sheet = sheets[wanted[0]]
+        reading.check_bytes(8 * (sheet.total_height + 1) * (sheet.total_width + 1))
+        grid = sheet.to_python(skip_empty_area=False)
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:  # only the top cell holds the value
             for row in grid[top + 1 : bottom + 1]:
                 row[column : column + 1] = grid[top][column : column + 1]
-    notes = [f"Read the sheet {sheets[0].name!r} of {listed(names)}."] if len(names) > 1 else []
+    notes = [f"Read the sheet {sheet.name!r} of {listed(names)}."] if len(names) > 1 else []
     return read_samples(find_table(partial(_numbered, grid, "workbook"), options, notes), options, notes)
 
 
@@ -85,7 +86,6 @@ def read_parquet(path: Path, options: Options) -> Contents:
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
     with file:
         order = sorted(range(len(stored)), key=lambda j: stored[j] not in index)  # pandas stores its index last
-        reading.check_size(file.metadata.num_rows, len(stored) - 1, options)
         reading.check_bytes(8 * file.metadata.num_rows * len(stored))
         reading.check_bytes(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
         names = [re.sub(r"__index_level_\d+__", "", stored[j]) or unnamed(place) for place, j in enumerate(order)]

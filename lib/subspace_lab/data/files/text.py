@@ -1,6 +1,5 @@
 """A text file, packed or not, as bytes, as lines, or as numbered rows of cells."""
 
-import bz2
 import csv
 import gzip
 import io
@@ -8,43 +7,32 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from subspace_lab.data.dataset import DataError
 from subspace_lab.data.files import reading
-from subspace_lab.data.files.cells import HEAD, Row
-from subspace_lab.data.files.reading import Options
+from subspace_lab.data.files.cells import Row
 
-OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-WINDOWS = ["cp1252", "cp1251"]  # a table has too few words to tell more code pages apart
-
-
-def inner_suffix(path: Path) -> str:
-    """.csv for a.csv and for a.csv.gz."""
-    return Path(path.stem if path.suffix.lower() in OPENERS else path).suffix.lower()
+CODE_PAGES = ["cp1252", "cp1251", "cp932", "gb18030"]  # cp1250 would claim French text, and cp949 would claim 25°C
+ASCII_CELLS = rb"(?<=[\n\t,;])[ -~\r\n\t]*[\n\t,;]"
 
 
 def unpacked(path: Path, most: int | None = None) -> bytes:
-    with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file, reading.refusing(f"{path.suffix} file"):
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rb") as file, reading.refusing(f"{path.suffix} file"):
         raw = file.read(most or reading.MAX_BYTES + 1)
     reading.check_bytes(len(raw))
     return raw
 
 
-def check_length(raw: bytes, options: Options) -> None:
-    """Refuse far too many rows before any is parsed. Some near the top may be titles."""
-    numeric = (line for line in io.BytesIO(raw) if re.search(rb"\d", line))
-    reading.check_size(sum(1 for _ in islice(numeric, HEAD, HEAD + reading.MAX_SAMPLES + 1)), 1, options)
-
-
 def find_encoding(raw: bytes, notes: list[str]) -> str:
     import chardet
 
-    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=UNICODE + WINDOWS, compat_names=False)
+    words = re.sub(ASCII_CELLS, b"", raw)  # or the numbers would drown the few accents
+    found = chardet.detect(words, max_bytes=len(raw) + 1, include_encodings=UNICODE + CODE_PAGES, compat_names=False)
     if not found["encoding"]:
         raise DataError("It does not look like text. If it is, name its --encoding, such as utf-8 or cp1252.")
-    if found["encoding"] in WINDOWS:
+    if found["encoding"] in CODE_PAGES:
         notes.append(f"The text was read as {found['encoding']}. If names look wrong, set --encoding.")
     return found["encoding"]
 
@@ -59,11 +47,17 @@ def lines(raw: bytes, encoding: str) -> Iterator[str]:
 def find_separator(raw: bytes, encoding: str) -> str:
     import clevercsv
 
-    filled = (line[:2000].strip() for line in lines(raw, encoding) if line.strip())
-    sample = re.sub("['\0]", "", "\n".join(islice(filled, 50)))  # an apostrophe quotes nothing, as in O'Neil
+    filled = (line[:2000].strip(" \n") for line in lines(raw, encoding) if line.strip())
+    top = list(islice(filled, 60))
+    sample = "\n".join(top[len(top) // 2 :])  # so that titles have no say
+    sample = re.sub("['\0]", "", sample)  # an apostrophe quotes nothing, as in O'Neil
+    if re.search(r"[\t;|]\S", sample):  # beside these separators, 1,5 is a number
+        sample = re.sub(r"(\d),(\d)", r"\1.\2", sample)
     dialect = clevercsv.Sniffer().sniff(sample, delimiters="\t;|, ")
     if not dialect or not dialect.delimiter:
-        raise DataError("No columns were found, so it holds no samples. If it should, name the --separator.")
+        raise DataError("Its columns cannot be told, so no samples were read. Name the --separator.")
+    if dialect.delimiter == "," and all(re.match(r"-?\d+,\d+ ", line) for line in sample.splitlines()):  # 1,5 a
+        raise DataError("Its commas may separate columns or be decimal marks. Name the --separator.")
     return dialect.delimiter
 
 
