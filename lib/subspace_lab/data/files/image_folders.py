@@ -138,36 +138,25 @@ def _grey(image: Image.Image, shape: tuple[int, int] | None) -> Array:
     return np.asarray(image, dtype=float) / (white or 1)
 
 
-def _check_alike(files: list[Path], shapes: list[tuple[int, ...]]) -> None:
-    usual = Counter(shapes).most_common(1)[0][0]
-    if odd := [str(file) for file, shape in zip(files, shapes) if shape != usual]:
-        raise DataError(f"The images differ in size: most are {usual[0]}x{usual[1]}, but not {listed(odd)}. {RESIZE}")
-
-
 def _pixels(folder: Path, files: list[Path], options: Options, notes: list[str]) -> Array:
-    sizes, unscaled, stacks, n_colour = [], [], [], 0
+    greys, unscaled, stacks, n_colour = [], [], [], 0
     for i, file in enumerate(files):
         with _opened(folder, file) as image:
-            sizes.append((image.height, image.width))
+            height, width = options.shape or (image.height, image.width)
+            reading.check_size(len(files), height * width, options, RESIZE)
+            greys.append(_grey(image, options.shape))
             n_colour += image.mode in ("RGB", "RGBA", "CMYK", "YCbCr")
             if not _white(image):
                 unscaled.append(i)
             if getattr(image, "is_animated", False) and image.format != "MPO":  # a camera's JPEG with a preview
                 stacks.append(str(file))
-    if not options.shape and len({tuple(sorted(size)) for size in sizes}) > 1:  # EXIF may yet swap the sides
-        _check_alike(files, list(sizes))
-    height, width = options.shape or sizes[0]
-    reading.check_size(len(files), height * width, options, RESIZE)
-
-    pixels, shapes = np.empty((len(files), height * width)), []
-    for row, file in zip(pixels, files):
-        with _opened(folder, file) as image:
-            grey = _grey(image, options.shape)
-        if not np.isfinite(grey).all():
+        if not np.isfinite(greys[-1]).all():
             raise DataError(f"The image {str(file)!r} has pixels that are not numbers.")
-        row[:] = grey.ravel()
-        shapes.append(grey.shape)
-    _check_alike(files, shapes)
+    usual = Counter(grey.shape for grey in greys).most_common(1)[0][0]
+    if odd := [str(file) for file, grey in zip(files, greys) if grey.shape != usual]:
+        raise DataError(f"The images differ in size: most are {usual[0]}x{usual[1]}, but not {listed(odd)}. {RESIZE}")
+
+    pixels = np.array(greys)
     if n_colour:
         notes.append(f"{n_colour:,} colour images were turned to grey.")
     if options.shape:
@@ -176,9 +165,9 @@ def _pixels(folder: Path, files: list[Path], options: Options, notes: list[str])
         notes.append(f"Only the first page or frame was read of {listed(stacks)}. Save each as a file to use all.")
     if unscaled:
         pixels[unscaled] = reading.as_brightness(pixels[unscaled], notes, "Floating-point and 32-bit images")
-    if dark := [str(file) for file, row in zip(files, pixels) if 0 < row.max() < 1 / 64]:
+    if dark := [str(file) for file, grey in zip(files, pixels) if 0 < grey.max() < 1 / 64]:
         notes.append(f"Some images are almost black, perhaps saved on another scale: {listed(dark)}.")
-    return pixels.reshape(-1, *shapes[0])
+    return pixels
 
 
 def read_folder(folder: Path, options: Options) -> Contents:

@@ -26,17 +26,20 @@ def _words_above_numbers(head: list[Row]) -> tuple[int | None, int]:
     if not numeric:
         raise DataError("It holds no column of numbers. If it should, check --separator and --header.")
     counts = [Counter(row[j] for j in numeric if j < len(row)) for row in kinds]
+    numbers, words = [count["number"] for count in counts], [count["text"] for count in counts]
     entries = [[text for cell in row.cells if (text := str(cell).strip())] for row in head]
     usual = median(map(len, entries[len(head) // 2 :]))
-    full = [i for i in range(len(head)) if len(entries[i]) > usual / 2]
-    start = next((i for i in full if counts[i]["number"] > counts[i]["text"] and entries[i][0] != "#"), len(head))
-    comments = [i for i in full if entries[i][0] == "#" and len(kinds[i]) - len(kinds[-1]) not in (0, 1)]
-    wordy = [i for i in full if i < start and counts[i]["text"] and i not in comments]
-    header = max(wordy, key=lambda i: (len(set(entries[i])), -counts[i]["number"]), default=None)
-    samples = [i for i in range(start) if counts[i]["number"] and entries[i][0] != "#"]  # with gaps, but no titles
+    full = [i for i in range(len(head)) if len(entries[i]) > usual / 2]  # a title fills few cells
+    comments = [i for i in range(len(head)) if entries[i][0] == "#"]
+    start = next((i for i in full if numbers[i] > words[i] and i not in comments), len(head))
+
+    remarks = [i for i in comments if len(kinds[i]) - len(kinds[-1]) not in (0, 1)]  # not a word for each column
+    wordy = [i for i in full if i < start and words[i] and i not in remarks]
+    header = max(wordy, key=lambda i: (len(set(entries[i])), -numbers[i]), default=None)  # units repeat, names do not
+    gappy_samples = [i for i in range(start) if numbers[i] and i not in comments]
     if header is None:
-        return None, next((i for i in samples if not counts[i]["text"]), start)
-    return header, next((i for i in samples if i > header), start)
+        return None, next((i for i in gappy_samples if not words[i]), start)
+    return header, next((i for i in gappy_samples if i > header), start)
 
 
 def _numbers_as_names(first: Row, below: list[Row], label: str) -> bool:
@@ -44,14 +47,15 @@ def _numbers_as_names(first: Row, below: list[Row], label: str) -> bool:
     names = [class_name(str(cell)) for cell in first.cells[: _filled(first.cells)]]
     columns = list(zip_longest(*(row.cells for row in [first, *below]), fillvalue=""))
     words = [j for j, name in enumerate(names) if kind_of(name) == "text"]
-    recurs = any(names[j] == class_name(str(cell)) for j in words or [len(names) - 1] for cell in columns[j][1:])
+    class_places = words or [len(names) - 1]
+    is_a_class_below = any(names[j] == class_name(str(cell)) for j in class_places for cell in columns[j][1:])
     numbers = [to_number(name, ".") for name in names if kind_of(name) == "number"]
     counting = len(numbers) >= 3 and numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
     if words:
         named = any(names[j].casefold() in (label.strip().casefold(), "label", "class", "target") for j in words)
-        return (counting or named) and not recurs
+        return (counting or named) and not is_a_class_below
     from_pandas = not names[0] or (names[0] == "0" and any(_fraction(row.cells[0]) for row in below))
-    if counting and recurs and not from_pandas:
+    if counting and is_a_class_below and not from_pandas:
         raise DataError(f"Row {first.number} may count the columns. Use --header {first.number}, or --header 0 if not.")
     return counting
 
