@@ -8,11 +8,23 @@ import pytest
 from numpydoc.docscrape import NumpyDocString
 
 from subspace_lab._released import MOVED
+from subspace_lab.papers.huang_yin import TABLE1
 
-PACKAGES = ["methods", "data", "experiments", "report", "papers", "notebook", "classroom"]
+PACKAGES = [
+    "methods",
+    "data",
+    "experiments",
+    "report",
+    "papers",
+    "papers.huang_yin",
+    "papers.qiao",
+    "notebook",
+    "classroom",
+]
 
 
 def public():
+    yield pytest.param(TABLE1.run, id="Experiment.run")
     for package in PACKAGES:
         module = import_module(f"subspace_lab.{package}")
         moved = " ".join(MOVED.get(package, {}).values()).split()

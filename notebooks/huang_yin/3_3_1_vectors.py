@@ -40,6 +40,7 @@ from subspace_lab.notebook import (
     Splits,
     Width,
     pick,
+    require,
 )
 from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
 from subspace_lab.papers.agreement import comparable
@@ -178,6 +179,7 @@ def suspects(settings):
 with lab.optional():
     keys = ["train_per_subject", "classifier", "method"]
     found = comparable(table1, dataset="orl", method=["PCA", "LLE", "ISOMAP"], classifier=["NN", "soft kNN"])
+    require(found.classifier.nunique() == 2, "the paper's NN and soft k-NN")
     [orl] = [faces for faces in sets if faces.name == "orl"]
     sizes = [found.train_per_subject.min(), found.train_per_subject.max()]
     more = huang_yin.cases(huang_yin.shrunk(orl), sizes, pick(profile, paper=40, quick=4), seed)

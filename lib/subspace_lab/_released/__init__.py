@@ -27,6 +27,7 @@ MOVED = {
         "_released.adapters": "Settings block_methods load_faces vector_methods",
         "papers.huang_yin": "PAPER PIE_TRAINING protocols",
     },
+    "notebook.lab": {"_released.adapters": "Lab"},
     "notebook.qiao": {
         "_released.adapters": "error_tasks load_sets training_rows",
         "data.manifolds": "sheets",
@@ -42,6 +43,7 @@ MOVED = {
         "papers.agreement": "JUDGED KEYS provisional published score_table verdict",
         "report.tables": "read_table",
     },
+    "report.display": {"notebook.display": "VALUES show_figure show_table show_text"},
     "report.layout": {
         "papers": "against_published agreement_summary misses paper_layout",
         "report.tables": "format_p",

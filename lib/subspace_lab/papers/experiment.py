@@ -89,9 +89,29 @@ class Experiment:
         classifiers: Recipe | None = None,
         transductive: bool = False,
     ) -> pd.DataFrame:
-        """Every split's score, by default with the paper's methods and classifiers.
+        """Every split's score.
 
-        The column `changes` names, a line each, what is not as in the paper. Such a row is not `as_published`.
+        Parameters
+        ----------
+        cases : sequence of Case
+            The data sets with their splits and settings.
+        methods, classifiers : mapping or callable, optional
+            As in `evaluate`. By default the paper's.
+        transductive : bool, default=False
+            As in `trials`.
+
+        Returns
+        -------
+        DataFrame
+            The rows of `evaluate`. The column `changes` names, a line each, what is not as in the paper, and such a
+            row is not `as_published`.
+
+        Examples
+        --------
+        >>> from subspace_lab.papers import qiao
+        >>> cases = qiao.supervised_cases(qiao.load_sets(["soybean"], data="standin"), 0, "quick", 1, n_neighbors=3)
+        >>> qiao.TABLE4.run(cases).changes[0]
+        'n_neighbors = 3 on Soybean stand-in, not 5'
         """
         methods = self.methods if methods is None else methods
         classifiers = self.classifiers if classifiers is None else classifiers

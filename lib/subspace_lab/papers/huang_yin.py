@@ -38,6 +38,8 @@ from subspace_lab.methods.base import Array
 from subspace_lab.papers.agreement import FIXED_SPLITS, PAPER_SPLITS, published
 from subspace_lab.papers.experiment import Experiment, labelled_rows, overridden
 
+__all__ = ["TABLE1", "TABLE2", "block_cases", "load_faces", "vector_cases"]
+
 PAPER = published("huang_yin/settings").set_index("dataset").to_dict("index")  # each set's image size and `Settings`
 N_SPLITS = PAPER_SPLITS["huang_yin"]
 PIE_TRAINING = 100  # images per person
@@ -48,7 +50,29 @@ PIE_TRAINING = 100  # images per person
 def load_faces(
     datasets: Sequence[str], data: str = "auto", ar_path: str = "", images_only: bool = False
 ) -> list[Dataset]:
-    """The named sets at their full size, without unlabelled images. AR only if it was supplied."""
+    """Sets of faces at their full size, without unlabelled images.
+
+    Parameters
+    ----------
+    datasets : sequence of str
+        "orl", "yale", "ar", "pie", or paths to your own.
+    data : {"auto", "real", "standin"}, default="auto"
+        As in `load`.
+    ar_path : str, optional
+        Your licensed copy of AR. Without one, AR is left out.
+    images_only : bool, default=False
+        Refuse a table.
+
+    Returns
+    -------
+    list of Dataset
+
+    Examples
+    --------
+    >>> from subspace_lab.papers import huang_yin
+    >>> huang_yin.load_faces(["ORL", "ar"], data="standin")
+    [<ORL stand-in (standin): 400 samples of 112 x 92 in 40 classes>]
+    """
     names, ar_path = checked(kinds.FaceSets, "datasets", datasets), checked(kinds.Folder, "ar_path", ar_path)
     sets = [labelled_rows(load(name, data=data, ar_path=ar_path)) for name in names if name != "ar" or ar_path]
     if not sets:
@@ -158,7 +182,35 @@ def _as_in_paper(case: Case) -> Settings | None:
 def vector_cases(
     sets: Sequence[Dataset], train_sizes: Sequence[int], seed: int, profile: str, n_splits: int | None, **given: Any
 ) -> list[Case]:
-    """The rows of Table 1."""
+    """The rows of Table 1: a case for each set and number of training images.
+
+    Parameters
+    ----------
+    sets : sequence of Dataset
+        At their full size, as from `load_faces`.
+    train_sizes : sequence of int
+        Training images per person, on ORL and on your own faces. The other sets have one protocol each.
+    seed : int
+        Fixes the random splits and the methods that use chance.
+    profile : {"paper", "quick"}
+        Chooses the number of random splits.
+    n_splits : int or None
+        That number, whatever the profile.
+    **given : object
+        `Settings` other than the paper's: one value for all sets, or a dict with values for some.
+
+    Returns
+    -------
+    list of Case
+
+    Examples
+    --------
+    >>> from subspace_lab.papers import huang_yin
+    >>> sets = huang_yin.load_faces(["orl"], data="standin")
+    >>> [case] = huang_yin.vector_cases(sets, [3], 0, "paper", None, radius={"orl": 9})
+    >>> case.dataset.image_shape, len(case.splits), case.settings.radius
+    ((56, 46), 10, 9.0)
+    """
     found = []
     for faces in sets:
         repeats = kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=1 if faces.name == "pie" else 3)
@@ -192,7 +244,35 @@ TABLE1 = Experiment("huang_yin/table1", vector_methods, _as_in_paper, vector_cla
 def block_cases(
     sets: Sequence[Dataset], train_sizes: Sequence[int], seed: int, profile: str, n_splits: int | None, **given: Any
 ) -> list[Case]:
-    """The rows of Table 2."""
+    """The rows of Table 2: a case for each set and number of training images.
+
+    Parameters
+    ----------
+    sets : sequence of Dataset
+        At their full size, as from `load_faces`.
+    train_sizes : sequence of int
+        Training images per person, on ORL and on your own faces. The other sets have one protocol each.
+    seed : int
+        Fixes the random splits and the methods that use chance.
+    profile : {"paper", "quick"}
+        Chooses the number of random splits.
+    n_splits : int or None
+        That number, whatever the profile.
+    **given : object
+        `Settings` other than the paper's: one value for all sets, or a dict with values for some.
+
+    Returns
+    -------
+    list of Case
+
+    Examples
+    --------
+    >>> from subspace_lab.papers import huang_yin
+    >>> sets = huang_yin.load_faces(["orl"], data="standin")
+    >>> [case] = huang_yin.block_cases(sets, [3], 0, "paper", None, map_size=5)
+    >>> case.dataset.image_shape, len(case.splits), case.settings.map_size
+    ((112, 92), 10, 5)
+    """
     found = []
     for faces in sets:
         repeats = kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=1 if faces.name == "pie" else 2)

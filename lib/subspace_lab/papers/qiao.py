@@ -20,6 +20,8 @@ from subspace_lab.methods.graphs import laplacian_scatter
 from subspace_lab.papers.agreement import PAPER_SPLITS, published
 from subspace_lab.papers.experiment import Experiment, labelled_rows, overridden
 
+__all__ = ["TABLE2", "TABLE3", "TABLE4", "load_sets", "one_label_cases", "supervised_cases"]
+
 PAPER = published("qiao/table1").set_index("dataset").to_dict("index")  # each set's sizes
 N_SPLITS = PAPER_SPLITS["qiao"]
 PCA_FIRST = ("20newsgroups", "satimage")  # where the paper runs LapLDA and GPDA in the leading principal components
@@ -32,7 +34,25 @@ PRINTED_ERRORS = {"SDA": 40.5, "pruned SDA": 27.8}  # of the second Figure 3, as
 
 
 def load_sets(datasets: Sequence[str], data: str = "auto") -> list[Dataset]:
-    """The named sets, without any rows that have no label."""
+    """Data sets without any rows that have no label.
+
+    Parameters
+    ----------
+    datasets : sequence of str
+        Names, or paths to your own.
+    data : {"auto", "real", "standin"}, default="auto"
+        As in `load`.
+
+    Returns
+    -------
+    list of Dataset
+
+    Examples
+    --------
+    >>> from subspace_lab.papers import qiao
+    >>> qiao.load_sets(["waveform"], data="standin")
+    [<Waveform stand-in (standin): 5000 samples of 40 in 3 classes>]
+    """
     sets = [labelled_rows(load(name, data=data)) for name in checked(Several[str], "datasets", datasets)]
     for dataset in sets:
         sizes = np.unique(dataset.y, return_counts=True)[1]
@@ -156,7 +176,34 @@ def cases(sets: Sequence[Dataset], n_splits: int, seed: int, **given: Any) -> li
 def supervised_cases(
     sets: Sequence[Dataset], seed: int, profile: str, n_splits: int | None, **given: Any
 ) -> list[Case]:
-    """The rows of Tables 2 and 4."""
+    """The rows of Tables 2 and 4: a case for each set.
+
+    Parameters
+    ----------
+    sets : sequence of Dataset
+        As from `load_sets`.
+    seed : int
+        Fixes the random splits.
+    profile : {"paper", "quick"}
+        Chooses the number of random splits.
+    n_splits : int or None
+        That number, whatever the profile.
+    **given : object
+        `Settings` other than the defaults.
+
+    Returns
+    -------
+    list of Case
+
+    Examples
+    --------
+    Only Satimage and 20 Newsgroups have the PCA step.
+
+    >>> from subspace_lab.papers import qiao
+    >>> sets = qiao.load_sets(["waveform", "satimage"], data="standin")
+    >>> [case.settings.energy for case in qiao.supervised_cases(sets, 0, "quick", None, energy=0.9)]
+    [None, 0.9]
+    """
     return cases(sets, kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=3), seed, **given)
 
 
@@ -201,7 +248,32 @@ class OneLabelSettings:
 def one_label_cases(
     sets: Sequence[Dataset], unlabelled: Sequence[int], n_splits: int, seed: int, **given: Any
 ) -> list[Case]:
-    """The columns of Table 3: each set, prepared, with its `one_label` splits for each number of unlabelled rows."""
+    """The columns of Table 3: a case for each set and number of unlabelled samples.
+
+    Parameters
+    ----------
+    sets : sequence of Dataset
+        As from `load_sets`.
+    unlabelled : sequence of int
+        Unlabelled samples per class, beside the one with a label.
+    n_splits : int
+        The number of random partitions.
+    seed : int
+        Fixes them.
+    **given : object
+        `OneLabelSettings` other than the paper's.
+
+    Returns
+    -------
+    list of Case
+
+    Examples
+    --------
+    >>> from subspace_lab.papers import qiao
+    >>> [case] = qiao.one_label_cases(qiao.load_sets(["waveform"], data="standin"), [4], n_splits=1, seed=0)
+    >>> len(case.splits[0].train), len(case.splits[0].unlabelled)
+    (3, 12)
+    """
     settings, unlabelled = overridden(OneLabelSettings(), given), checked(Several[Whole], "unlabelled", unlabelled)
     found = []
     for dataset in sets:
