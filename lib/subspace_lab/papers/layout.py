@@ -94,16 +94,18 @@ def against_published(name: str, table: pd.DataFrame, column: str = "method") ->
 
 
 def _fold_missing(cells: pd.DataFrame) -> pd.DataFrame:
-    """One last line for each data set that was not run at all."""
+    """Without the rows that were not run, and with one last line for each data set that has such."""
     if cells.index.names[0] != HEADINGS["dataset"]:
         return cells
-    datasets = cells.index.get_level_values(0)
-    absent = [name for name in datasets.unique() if cells[datasets == name].isin(["not run", ""]).all(axis=None)]
-    cells = cells[~datasets.isin(absent)].copy()
-    cells.attrs["notes"] = [
-        "AR: not run: needs a licensed copy" if name == "AR" else f"{name}: not run" for name in absent
-    ]
-    return cells
+    was_run, notes = ~cells.isin(["not run", ""]).all(axis=1), []
+    for name, rows in was_run.groupby(level=0, sort=False):
+        if not rows.any():
+            notes.append("AR: not run: needs a licensed copy" if name == "AR" else f"{name}: not run")
+        elif not rows.all():
+            notes.append(f"{name}: {len(rows) - rows.sum()} more rows were not run")
+    shown = cells[was_run].copy()
+    shown.attrs["notes"] = notes
+    return shown
 
 
 def agreement_summary(table: pd.DataFrame) -> str:
