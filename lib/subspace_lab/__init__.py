@@ -40,8 +40,8 @@ def __getattr__(name: str) -> Any:
     # Imported on first use, so that `subspace-lab --help` need not wait for scikit-learn and numba.
     if name in __all__:
         return getattr(import_module("subspace_lab.methods"), name)
-    if name == "data":
-        return import_module("subspace_lab.data")
+    if name in ("data", "comparison", "experiments", "notebook", "report"):
+        return import_module(f"subspace_lab.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

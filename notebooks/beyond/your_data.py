@@ -181,8 +181,8 @@ for ax, (name, points) in zip(axes.flat, maps.items()):
         ax.text(0.5, 0.5, "could not be drawn", ha="center", transform=ax.transAxes)
         continue
     ax.set(xlabel="coordinate 1", ylabel="coordinate 2" if points.shape[1] > 1 else "random spread")
-    across, up = np.column_stack([points, jitter]).T[:2]
-    ax.scatter(across, up, 9, [colour.get(c, "#DDDDDD") for c in y[some]], linewidths=0)
+    heights = points[:, 1] if points.shape[1] > 1 else jitter
+    ax.scatter(points[:, 0], heights, 9, [colour.get(c, "#DDDDDD") for c in y[some]], linewidths=0)
 marks = [plt.Line2D([], [], color=colour[c], marker="o", linestyle="") for c in shown]
 fig.legend(marks, [plain(names[c]) for c in shown], loc="outside right center", title="class")
 lab.figure(fig, f"Test samples of the first split, with a colour for {which}.", save="maps")

@@ -276,9 +276,14 @@ lab.say(f"One change of reading in the reducer moves a cell by up to {moves.max(
 # %%
 with lab.optional():
     judged = comparable(table2, dataset="yale", classifier=["NN", "soft kNN"])
-    printed = by_method(judged, "classifier", "published").T.reindex(reducer_of).set_axis(variants.index)
-    gaps = (variants["Yale"][printed.columns] - printed).dropna(how="all")
-    lab.table(gaps.rename_axis(None), "Yale: each reading minus the published value (points).", judged)
+    printed = by_method(judged, "classifier", "published")
+    gaps = {
+        name: variants["Yale"].loc[name] - printed[reducer]
+        for name, reducer in reducer_of.items()
+        if reducer in printed
+    }
+    gaps = pd.DataFrame(gaps).T[printed.index]
+    lab.table(gaps, "Yale: each reading minus the published value (points).", judged)
 
 # %% [markdown]
 # Where a miss is no larger than such a move, the paper's description is too short to pin the cell down. Which

@@ -104,8 +104,8 @@ check(Count, train_size=train_size)
 check(Several[Count], dimensions=dimensions)
 lab.runs_with(datasets=datasets, train_size=train_size, dimensions=dimensions)
 repeats, cases = lab.repeats(n_splits, profile, paper=10, quick=2), []
-tested = [faces for faces in sets if faces.name != "pie"]
-for faces in tested:
+tested = [huang_yin.shrunk(faces) for faces in huang_yin.load_faces(datasets, data, ar_path) if faces.name != "pie"]
+for faces in lab.use(tested):
     cases += huang_yin.cases(faces, [train_size], repeats, seed)
 
 with lab.optional():
@@ -115,7 +115,8 @@ with lab.optional():
         own = scores[scores.dataset == faces.name]
         for method, rows in own.groupby("method", sort=False):
             plot_mean(ax, rows, "dimensions", label=method, spread="sem" if method == "PCA" else "", markersize=3)
-        ax.axvspan(0, max(1, np.sum(rates[faces.name] > 0.3)) + 0.5, color="#FBF1DC", zorder=0, label="rate above 0.3")
+        nonlinear_up_to = np.sum(nonlinearity_rate(faces.X, d) > 0.3)
+        ax.axvspan(0, max(1, nonlinear_up_to) + 0.5, color="#FBF1DC", zorder=0, label="rate above 0.3")
         curves = by_method(own, "dimensions")
         lowest, highest = curves.drop(columns="LPP").min(axis=None), curves.max(axis=None)
         ax.set(title=plain(faces.title), xlabel="dimensions kept", ylabel="accuracy with NN (%)")

@@ -51,8 +51,8 @@ for number in (1, 2):
 with lab.optional():
     roll = lab.result("huang_yin/swiss_roll").query("trouble == 'noise' and level == 0").groupby("method").score.mean()
     person = lab.result("huang_yin/maps").query("dataset == 'isomap-faces'").set_index("method")
-    person = person[["pan", "tilt", "light"]]
-    kept = pd.DataFrame({"Swiss roll": roll, "single person": person.sum(axis=1).sub(person.min(axis=1)) / 2}).dropna()
+    best_two = person[["pan", "tilt", "light"]].apply(lambda shares: shares.nlargest(2).mean(), axis=1)
+    kept = pd.DataFrame({"Swiss roll": roll, "single person": best_two})
     kept = kept.reindex(["PCA", "LLE", "ISOMAP", "gViSOM"]).dropna().T
     lab.table(kept, "How much of two true coordinates a map keeps (R², as each notebook defines it).")
     lead = gain_over(kept, "PCA").to_numpy()
@@ -139,14 +139,17 @@ lab.finding(
     "Reordering changes the distances by {Isomap:.1%} under Isomap and by {SOM:.1%} under the SOM.".format(**moved),
 )
 
+
 # %%
+def distance_to_winner(som):
+    rows, columns = som.transform(X).astype(int).T
+    return np.linalg.norm(X - som.weights_[rows, columns], axis=1).mean()
+
+
 online = SOM(n_steps=len(X), random_state=seed)
 for batch in np.split(shuffled, 30):
     online.partial_fit(batch)
-errors = [
-    np.linalg.norm(X - som.weights_[*som.transform(X).astype(int).T], axis=1).mean()
-    for som in (online, SOM(random_state=seed).fit(X))
-]
+errors = [distance_to_winner(online), distance_to_winner(SOM(random_state=seed).fit(X))]
 lab.finding(
     "A map can learn online (we ask for an error within 10% of a map that sees all data many times).",
     errors[0] < 1.1 * errors[1],

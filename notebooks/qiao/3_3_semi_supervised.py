@@ -117,7 +117,7 @@ def methods(settings):
     return reducers
 
 
-sets, repeats = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=30, quick=2)
+sets, repeats = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2)
 chosen = dict(alpha=alpha, beta=beta, n_neighbors=n_neighbors, unit_length=unit_length)
 cases = qiao.one_label_cases(sets, unlabelled, repeats, seed, **chosen)
 curves = TABLE3.run(cases, methods)

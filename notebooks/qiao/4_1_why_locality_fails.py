@@ -49,6 +49,9 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
 lab = LabBook("qiao/4_1_why_locality_fails", profile, out_dir)
+check(Count, n_per_sheet=n_per_sheet, n_unlabelled=n_unlabelled)
+check(Positive, alpha=alpha)
+check(Seed, seed=seed)
 
 # %% [markdown]
 # ## Issue 1: dimension
@@ -71,8 +74,6 @@ def wrong_on_sheets(n, d, seed):
 
 
 # %%
-check(Seed, seed=seed)
-check(Count, n_per_sheet=n_per_sheet)
 lab.runs_with(n_per_sheet=n_per_sheet)
 repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
 dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
@@ -164,7 +165,7 @@ def wrong_in_faces(X, y, split, settings):
 
 # %%
 lab.runs_with(datasets=datasets)
-sets = lab.use(qiao.load_sets(datasets, data))
+sets, repeats = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=10, quick=2)
 on_tables = [case.tagged(graph=case.dataset.title) for case in qiao.cases(sets, repeats, seed)]
 on_faces = [
     case.tagged(graph=f"{pie.title}, {case.keys['unlabelled_per_subject']} unlabelled")
@@ -196,7 +197,8 @@ def with_edges_deleted(X, y, split, settings, seed):
     rows = split.seen
     edges = sparse.triu(knn_graph(X[rows], settings.n_neighbors, "cosine")).tocsr().sorted_indices().tocoo()
     order = np.random.RandomState(seed).permutation(edges.nnz)
-    mistakes = order[(y[rows][edges.row] != y[rows][edges.col])[order]]
+    is_wrong = y[rows][edges.row] != y[rows][edges.col]
+    mistakes = [edge for edge in order if is_wrong[edge]]
     graphs = {}
     for share in (0, 25, 50, 75, 100):
         for deleted, queue in {"wrong edges": mistakes, "edges at random": order}.items():
@@ -207,10 +209,9 @@ def with_edges_deleted(X, y, split, settings, seed):
     return [{"deleted": deleted, "share": share, "error": error} for (deleted, share), error in errors.items()]
 
 
-check(Count, n_unlabelled=n_unlabelled)
 lab.runs_with(n_unlabelled=n_unlabelled)
-[one_label] = qiao.one_label_cases([pie], [n_unlabelled], repeats, seed)
-pruning = per_split(with_edges_deleted, [one_label], seed)
+one_label = qiao.one_label_cases([pie], [n_unlabelled], lab.repeats(n_splits, profile, paper=10, quick=2), seed)
+pruning = per_split(with_edges_deleted, one_label, seed)
 
 # %%
 fig, ax = plt.subplots(figsize=(6, 3.3))
@@ -254,12 +255,13 @@ def face_grid(X, y, split, settings, grid):
 
 
 # %%
-check(Positive, alpha=alpha)
+lab.runs_with(datasets=datasets, n_unlabelled=n_unlabelled)
 lab.runs_with(alpha=alpha, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
-few = lab.repeats(n_splits, profile, paper=5, quick=1)
+sets, few = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=5, quick=1)
 tables = qiao.cases(sets, few, seed, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
 in_tables = per_split(table_grid, tables, alpha)
-in_faces = per_split(face_grid, [one_label.first(few)], list(product(neighbour_grid, sigma_grid)))
+faces = qiao.one_label_cases([pie], [n_unlabelled], few, seed)
+in_faces = per_split(face_grid, faces, list(product(neighbour_grid, sigma_grid)))
 grids = pd.concat([in_tables, in_faces]).groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean()
 grids = grids.reset_index()
 lab.save(grids, "sensitivity")

@@ -68,6 +68,9 @@ out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
 lab = LabBook("qiao/4_2_remedies", profile, out_dir)
+check(Several[Whole], discarded=discarded)
+check(Count, n_kept=n_kept, n_unlabelled=n_unlabelled)
+check(Positive, tolerance=tolerance)
 
 # %% [markdown]
 # ## Use the labels: Table 4
@@ -150,9 +153,9 @@ with lab.optional():
 
 # %%
 pie = lab.use(load(qiao.FACES, data=data))
-[whole_pool] = qiao.one_label_cases([pie], [29], lab.repeats(n_splits, profile, paper=30, quick=2), seed)
-faces = whole_pool.dataset  # scaled to unit length
-pca = PrunedPCA(10).fit(faces.X[whole_pool.splits[0].seen])
+[example] = qiao.one_label_cases([pie], [29], n_splits=1, seed=seed)
+faces = example.dataset  # scaled to unit length
+pca = PrunedPCA(10).fit(faces.X[example.splits[0].seen])
 shown = faces.X[faces.y == faces.y[0]][::4][:10] - pca.mean_
 without = shown - shown @ pca.components_[:3].T @ pca.components_[:3]
 
@@ -175,9 +178,8 @@ lab.figure(fig, "What pruning removes.", faces)
 lab.show_source(qiao.pruned_sda)
 
 # %%
-check(Several[Whole], discarded=discarded)
-check(Count, n_kept=n_kept)
-changed = lab.runs_with(discarded=discarded, n_kept=n_kept)
+lab.runs_with(discarded=discarded, n_kept=n_kept)
+[whole_pool] = qiao.one_label_cases([pie], [29], lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2), seed)
 pruned = per_split(qiao.pruned_sda, [whole_pool], [(count, n_kept) for count in discarded])
 original = in_all_dimensions(error_curves([whole_pool], {"SDA": qiao.one_label_methods(whole_pool.settings)["SDA"]}))
 
@@ -207,7 +209,7 @@ lab.claim(
     f"test set. The paper goes from {PRINTED_ERRORS['SDA']}% to {PRINTED_ERRORS['pruned SDA']}%.",
     faces,
 )
-if faces.origin == "real" and not changed:
+if not lab.no_verdict:
     word = verdict(gap, curve.sd[best], len(whole_pool.splits), qiao.N_SPLITS)
     lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points. By the rule for table cells: **{word}**.")
 
@@ -225,7 +227,7 @@ widths = widths.groupby("kept").score.mean()
 lab.table(
     widths.rename("{} kept".format).to_frame("error (%)").T, f"Pruned SDA with {best} discarded.", faces, digits=1
 )
-if faces.origin == "real" and not changed:
+if not lab.no_verdict:
     gaps = (widths - PRINTED_ERRORS["pruned SDA"]).abs().round(9)
     reading = "this one open choice can explain the gap" if gaps.min() <= 1 else "the cause of the gap is unknown"
     lab.say(f"With {gaps.idxmin()} kept we come within {gaps.min():.1f} points of the paper, so {reading}.")
@@ -298,13 +300,12 @@ def judge_graph(X, y, split, method):
 
 
 # %%
-check(Count, n_unlabelled=n_unlabelled)
-check(Positive, tolerance=tolerance)
-lab.runs_with(n_unlabelled=n_unlabelled, tolerance=tolerance)
+lab.runs_with(n_kept=n_kept, n_unlabelled=n_unlabelled, tolerance=tolerance)
 d = min(len(np.unique(faces.y)) - 1, n_kept)
 graphs = {"k-NN graph": LPP(d, n_neighbors=2), "sparse graph": SPP(d, tolerance), "learned graph": GoLPP(d)}
 few = qiao.one_label_cases([pie], [n_unlabelled], min(lab.repeats(n_splits, profile, paper=5, quick=1), 5), seed)
-judged = per_method(judge_graph, few, graphs).rename(columns={"method": "graph"}).loc[:, "graph":]
+judged = per_method(judge_graph, few, graphs).rename(columns={"method": "graph"})
+judged = judged.drop(columns=["dataset", "data", "unlabelled_per_subject"])
 no_graph = in_all_dimensions(error_curves(few, {"GPDA": GPDA()})).mean()
 lab.save(judged.assign(gpda_error=no_graph, dataset=faces.name, data=faces.origin), "graphs")
 average = judged.drop(columns="split").groupby("graph", sort=False).mean()

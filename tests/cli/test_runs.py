@@ -124,6 +124,13 @@ def test_runs_that_start_in_the_same_second_get_a_folder_each(tmp_path, monkeypa
     assert len({run(toy(tmp_path), None).folder for _ in range(3)}) == 3
 
 
+def test_a_reader_keeps_the_results_dir_that_they_chose(tmp_path, no_kernel):
+    for name, folder in (("chosen", "mine"), ("empty", "")):
+        (tmp_path / f"{name}.py").write_text(f'# %% tags=["parameters"]\nresults_dir = "{folder}"\n')
+        run(tmp_path / f"{name}.py", tmp_path / name)
+    assert [parameters for _, parameters in no_kernel] == [{}, {"results_dir": str(tmp_path / "empty/figures")}]
+
+
 def test_a_readers_ipynb_takes_parameters_and_imports_what_lies_beside_it(tmp_path):
     (folder := tmp_path / "my $HOME {work}").mkdir()
     (folder / "mine.py").write_text("ANSWER = 42")

@@ -1,5 +1,7 @@
 """How the commands find notebooks, and read their parameters."""
 
+import shutil
+
 import pytest
 
 from subspace_lab.cli.plans import plan
@@ -33,6 +35,32 @@ def test_a_cell_as_readers_write_it():
     defaults = {name: parameter.default for name, parameter in found.items()}
     assert defaults == {"radius": 9, "sizes": "list(range(4, 6))", "k": 3, "name": "x"}
     assert (found["radius"].meaning, found["radius"].parse("9.5"), found["k"].parse("4")) == ("Mine.", 9.5, 4)
+
+
+@pytest.mark.parametrize(
+    ("line", "typed", "value"),
+    [
+        ("x = list(range(4, 6))", "3,5", [3, 5]),
+        ("x = list(range(4, 6))", "3", [3]),
+        ("x = 2 * 3", "7", 7),
+        ("x = (1, 2)", "3,5", [3, 5]),
+        ("x: list = [1, 2]", "3,5", [3, 5]),
+        ("x = 'a'", "007", "007"),
+        ("x = False", "true", True),
+    ],
+)
+def test_without_a_full_type_a_value_follows_the_default(line, typed, value):
+    assert read_cell(line)["x"].parse(typed) == value
+
+
+def test_folders_of_a_readers_notebooks_run_before_the_conclusions(tmp_path):
+    for paper in ("huang_yin", "qiao"):
+        (tmp_path / paper).mkdir()
+        shutil.copy(ours()[f"{paper}/1_introduction"].path, tmp_path / paper)
+    (tmp_path / "qiao/helper.py").write_text("ANSWER = 42")
+    chosen = select(["qiao/5_conclusions", str(tmp_path / "huang_yin"), str(tmp_path / "qiao")])
+    assert {notebook.copy_of for notebook in chosen[:-1]} == {"huang_yin/1_introduction", "qiao/1_introduction"}
+    assert [notebook.name for notebook in chosen[2:]] == ["qiao/5_conclusions"]
 
 
 def test_a_half_written_notebook_among_ours_matters_only_when_it_is_named(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from subspace_lab.notebook import LabBook
+from subspace_lab.places import FIGURES
 from subspace_lab.report.tables import read_table
 
 ROLL = "huang_yin/1_introduction"
@@ -51,3 +52,23 @@ def test_a_step_without_its_input_leaves_a_note_but_a_fault_is_raised(tmp_path, 
     assert shown[-1]["text/markdown"] == "**Not run:** this needs `qiao/table2.csv`."
     with pytest.raises(KeyError), lab.optional():
         TABLE["mistyped"]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({}, ""),
+        ({"n_splits": 1}, "too few splits"),
+        ({"verdict": "not comparable"}, "changed settings"),
+        ({"ours": None, "verdict": "not run"}, "changed settings"),
+    ],
+)
+def test_a_table_without_a_file_of_doubts_shows_them_itself(tmp_path, shown, change, reason):
+    table = read_table(FIGURES / "qiao/table2.csv")
+    table.loc[0, list(change)] = list(change.values())
+    (tmp_path / "qiao").mkdir()
+    table.to_csv(tmp_path / "qiao/table2.csv", index=False)
+    TABLE.to_csv(tmp_path / "qiao/table2_splits.csv")
+    lab = LabBook("summary", results_dir=tmp_path)
+    lab.result("qiao/table2_splits")
+    assert lab.no_verdict == reason

@@ -69,6 +69,17 @@ def test_table_3_needs_its_own_faces_and_their_preparation():
     assert len(changed(qiao.TABLE3, qiao.one_label_cases([ORL], [1], 1, 0))) == 3
 
 
+def test_a_row_that_the_paper_lacks_is_named():
+    scores = replace(huang_yin.TABLE1, score=one_row_each).run(huang_yin.cases(ORL, [2], 1, 0))
+    assert set(scores.changes) == {"2 training images on ORL are not in the paper"}
+
+
+def test_none_is_a_value_where_it_means_something_and_else_refused():
+    assert changed(huang_yin.TABLE2, huang_yin.cases(ORL, [3], 1, 0, visom_resolution=None)) == {"ViSOM"}
+    with pytest.raises(UsageError, match="radius=None"):
+        huang_yin.cases(ORL, [3], 1, 0, radius=None)
+
+
 def test_a_mistyped_setting_or_data_set_is_refused():
     with pytest.raises(UsageError, match="Did you mean radius"):
         huang_yin.cases(ORL, [3], 1, 0, radios=9)

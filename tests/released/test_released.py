@@ -3,6 +3,9 @@
 import inspect
 import json
 import re
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +13,7 @@ import typer
 
 from subspace_lab._released import MOVED, STILL_THERE
 from subspace_lab.cli.app import app
+from subspace_lab.data import make_heads
 from subspace_lab.notebook.catalogue import ours
 from subspace_lab.places import FIGURES, NOTEBOOKS, ROOT
 from subspace_lab.report.tables import read_table
@@ -45,6 +49,18 @@ def test_a_name_keeps_its_arguments_and_their_defaults(where, released):
 def test_every_forwarded_name_leads_somewhere():
     assert all(imported(where) is not None for where in FORWARDED)
     assert callable(imported("subspace_lab.report:scorecard"))  # also after the module of that name was imported
+
+
+def test_an_old_module_is_an_attribute_of_its_package():
+    code = "import subspace_lab.notebook.faces; assert subspace_lab.notebook.faces.PAPER['orl']['radius'] == 17"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_old_settings_take_a_data_sets_name_in_any_case():
+    settings = imported("subspace_lab.notebook.faces:Settings")(
+        replace(make_heads(2, 2), name="orl"), 3, radius={"ORL": 9}
+    )
+    assert settings.radius == 9 and settings.as_published("sigma") and not settings.as_published("radius")
 
 
 def test_the_commands_keep_their_flags():

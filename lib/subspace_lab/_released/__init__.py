@@ -20,12 +20,17 @@ MOVED = {
         "experiments.splits": "originals",
         "experiments.tuning": "Method tune tuned_score",
     },
+    "comparison.tuning": {"experiments.tuning": "Method tune tuned_score"},
     "data.reading": {"data.files.reading": "Options ReadingWarning"},
     "experiments": {"papers": "p_against_best paper_p_value"},
     "notebook": {"_released.adapters": "Lab"},
     "notebook.faces": {
         "_released.adapters": "Settings block_methods load_faces vector_methods",
         "papers.huang_yin": "PAPER PIE_TRAINING protocols",
+    },
+    "notebook.kinds": {
+        "kinds": "Count DataMode FaceSets Folder Mapped NonNegative Positive Profile Seed Several Share "
+        "Splits TableSets Whole",
     },
     "notebook.lab": {"_released.adapters": "Lab"},
     "notebook.qiao": {
@@ -62,6 +67,8 @@ def forward(module_name: str) -> None:
     def find(name: str) -> Any:
         if name in homes:
             return getattr(import_module(homes[name]), name)
+        if f"{module_name}.{name}" in sys.modules:  # such as one of the old modules
+            return sys.modules[f"{module_name}.{name}"]
         if own:
             return own(name)
         raise AttributeError(f"module {module_name!r} has no attribute {name!r}")

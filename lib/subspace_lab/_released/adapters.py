@@ -57,10 +57,16 @@ class Lab(LabBook):
         super().compare(_EXPERIMENTS[f"{self._folder}/{name}"], table, column, tolerance=tolerance)
 
 
+def _for_faces(value: Any, name: str) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return next((one for key, one in value.items() if name in (key, key.lower())), None)
+
+
 class Settings(SimpleNamespace):
     def __init__(self, faces: Dataset, n_train: int, **given: Any) -> None:
         self._paper = huang_yin.PAPER.get(faces.name, {})
-        own = {name: value.get(faces.name) if isinstance(value, dict) else value for name, value in given.items()}
+        own = {name: _for_faces(value, faces.name) for name, value in given.items()}
         defaults = self._paper or asdict(huang_yin.settings_for(faces, n_train))
         vars(self).update(defaults | {name: value for name, value in own.items() if value is not None})
 

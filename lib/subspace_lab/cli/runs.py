@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 from subspace_lab.cli.execution import INPUT_ERRORS, NotebookFailed, build, execute
 from subspace_lab.cli.plans import Step
 from subspace_lab.errors import UsageError
-from subspace_lab.notebook.catalogue import Notebook, from_file, is_tagged
+from subspace_lab.notebook.catalogue import DATA_USED, Notebook, from_file, is_tagged
 
 FORMAT = 1
 PACKAGES = ("subspace-lab", "numpy", "scipy", "scikit-learn", "numba", "pandas", "papermill")
@@ -47,7 +47,7 @@ class Record:
 
     def write(self, folder: Path) -> None:
         """Whole or not at all. Takes over what the notebooks have noted of their data."""
-        notes = list(folder.glob("figures/**/data.json"))
+        notes = list(folder.glob(f"figures/**/{DATA_USED}"))
         for note in notes:
             with suppress(ValueError):  # cut short with its notebook
                 self.data |= json.loads(note.read_bytes())
@@ -146,7 +146,9 @@ class Run:
         figures = self.folder / "figures"
         originals = [step.notebook.copy_of or step.notebook.name for step in self.steps]
         shared = notebook.copy_of not in ("", notebook.name) and originals.count(notebook.copy_of) > 1
-        places = {"out_dir": figures / notebook.path.stem if shared else figures, "results_dir": figures}
+        places = {"out_dir": figures / notebook.name.replace("/", "-") if shared else figures, "results_dir": figures}
+        if notebook.defaults.get("results_dir"):  # the reader has chosen which results to read
+            del places["results_dir"]
         return {name: str(path) for name, path in places.items() if name in notebook.parameters}
 
 

@@ -17,6 +17,7 @@ from subspace_lab.notebook.parameters import Parameter, read_cell
 from subspace_lab.places import NOTEBOOKS
 
 REFERENCE = Path(__file__).with_name("reference.json")
+DATA_USED = "data-used.json"  # in which a notebook tells the run what it has loaded
 SUFFIXES = (".py", ".ipynb")
 
 
@@ -110,11 +111,19 @@ def select(wanted: list[str]) -> list[Notebook]:
     chosen: dict[str, Notebook] = {}
     for typed in wanted:
         for notebook in _find(typed):
-            earlier = chosen.setdefault(notebook.name, notebook)
-            if earlier.path != notebook.path:
+            if notebook.name in chosen and chosen[notebook.name].path != notebook.path:
+                notebook = replace(notebook, name=f"{notebook.path.parent.name}/{notebook.path.stem}")
+            if (earlier := chosen.setdefault(notebook.name, notebook)).path != notebook.path:
                 raise UsageError(f"{earlier.path} and {notebook.path} have the same name. Run them one at a time.")
-    order = [name for name, notebook in ours().items() if name in chosen]
-    return [chosen[name] for name in dict.fromkeys([*order, *chosen])]
+    in_order = dict.fromkeys([*(name for name in ours() if name in chosen), *chosen])
+    return sorted((chosen[name] for name in in_order), key=lambda notebook: "results_dir" in notebook.parameters)
+
+
+def _in_folder(folder: Path) -> list[Notebook]:
+    """Its percent scripts, and the .ipynb files that are not paired with one."""
+    scripts = [path for path in folder.glob("*.py") if re.search(rb"^# %%", path.read_bytes(), re.M)]
+    others = [path for path in folder.glob("*.ipynb") if path.with_suffix(".py") not in scripts]
+    return [from_file(path) for path in sorted(scripts + others)]
 
 
 def _find(typed: str) -> list[Notebook]:
@@ -126,6 +135,8 @@ def _find(typed: str) -> list[Notebook]:
         return found
     if (beside := NOTEBOOKS / f"{item}.py").is_file():
         return [from_file(beside)]
+    if typed and (found := _in_folder(path) or _in_folder(NOTEBOOKS / item)):
+        return found
     if path.suffix.lower() in SUFFIXES:
         raise UsageError(f"There is no file {typed}.")
     raise unknown("notebook", typed, list(ours()))

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from subspace_lab.kinds import plain
-from subspace_lab.papers.agreement import provisional
+from subspace_lab.papers.agreement import KEYS, OUR_BASELINES, provisional
+from subspace_lab.report.tables import read_table
 
 STANDIN, CHANGED, FEW_SPLITS = "stand-in data", "changed settings", "too few splits"
 
@@ -33,14 +34,15 @@ def changes_in(scores: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(line for text in texts for line in text.splitlines()))
 
 
-def of_table(name: str, table: pd.DataFrame, scores: pd.DataFrame) -> list[Doubt]:
-    """How a `score_table` falls short of the paper's whole experiment. AR, which few can have, may be missing."""
-    doubts = [Doubt(CHANGED, change) for change in changes_in(scores)]
-    left_out = table[table.ours.isna() & table.published.notna()]
-    if "dataset" in left_out:
-        left_out = left_out[left_out.dataset != "ar"]
-    if len(left_out):
-        doubts.append(Doubt(CHANGED, f"{len(left_out)} of the published cells were not run"))
+def of_table(name: str, table: pd.DataFrame) -> list[Doubt]:
+    """How a `score_table` differs from the paper's whole experiment. AR, which few can have, may be missing."""
+    left_out = table.ours.isna() & table.published.notna() & (table.get("dataset") != "ar")
+    other = (table.verdict == "not comparable") & (table.data == "real") & ~table.method.isin(OUR_BASELINES)
+    doubts = []
+    if left_out.any():
+        doubts.append(Doubt(CHANGED, f"{left_out.sum()} of the published cells were not run"))
+    if other.any():
+        doubts.append(Doubt(CHANGED, f"{other.sum()} cells are not the paper's"))
     if provisional(name, table).any():
         doubts.append(Doubt(FEW_SPLITS, "fewer random splits than in the paper"))
     return doubts
@@ -57,5 +59,11 @@ def write(doubts: Iterable[Doubt], table: Path) -> None:
         _beside(table).unlink(missing_ok=True)
 
 
-def read(table: Path) -> list[Doubt]:
-    return [Doubt(**entry) for entry in json.loads(_beside(table).read_bytes())] if _beside(table).is_file() else []
+def read(folder: Path, name: str) -> list[Doubt]:
+    """Those saved with a table, and those that show in the table of scores to which it belongs."""
+    saved = _beside(folder / f"{name}.csv")
+    doubts = [Doubt(**entry) for entry in json.loads(saved.read_bytes())] if saved.is_file() else []
+    for scores in KEYS:
+        if name.startswith(scores) and (folder / f"{scores}.csv").is_file():
+            doubts += of_table(scores, read_table(folder / f"{scores}.csv"))
+    return doubts

@@ -16,9 +16,9 @@ from subspace_lab import kinds
 from subspace_lab.data import Dataset
 from subspace_lab.errors import NotRun, require
 from subspace_lab.notebook import credits, display, doubts
-from subspace_lab.notebook.catalogue import ours
+from subspace_lab.notebook.catalogue import DATA_USED, ours
 from subspace_lab.notebook.credits import Credit
-from subspace_lab.notebook.doubts import STANDIN, Doubt
+from subspace_lab.notebook.doubts import CHANGED, FEW_SPLITS, STANDIN, Doubt
 from subspace_lab.papers import against_published, agreement_summary, layout, misses, paper_layout, score_table
 from subspace_lab.papers.agreement import provisional, split_table
 from subspace_lab.papers.experiment import Experiment
@@ -32,10 +32,10 @@ Sources: TypeAlias = Dataset | Sequence[Dataset] | pd.DataFrame | str | None
 
 
 def _own_folder(name: str) -> str:
-    """For a notebook that JupyterLab opened under another name than its own, that name: it is a copy."""
+    """For one of our notebooks that JupyterLab opened under another name than its own, that name: it is a copy."""
     opened_as = Path(os.environ.get("JPY_SESSION_NAME", ""))
     is_copy = opened_as.suffix in (".ipynb", ".py") and opened_as.stem != PurePosixPath(name).name
-    return opened_as.stem if is_copy else ""
+    return opened_as.stem if is_copy and name in ours() else ""
 
 
 class LabBook:
@@ -52,7 +52,7 @@ class LabBook:
     profile : {"paper", "quick"}, default="paper"
         The quick profile is announced.
     out_dir : path, default="runs/figures"
-        Where to write. A copy of the notebook under another name gets a folder of that name in there.
+        Where to write. In JupyterLab, a copy of one of our notebooks gets a folder of its own name in there.
     results_dir : path, optional
         Where `result` reads other notebooks' tables. By default the reference results.
 
@@ -87,7 +87,7 @@ class LabBook:
     def use(self, sets: Sets) -> Sets:
         """Take note of a data set or a list of them, for the captions and for the run's record."""
         self.out_dir.mkdir(parents=True, exist_ok=True)
-        path = self.out_dir / "data.json"
+        path = self.out_dir / DATA_USED
         record = json.loads(path.read_bytes()) if path.is_file() else {}
         for dataset in [sets] if isinstance(sets, Dataset) else sets:
             self._credits[dataset.name] = credits.of_dataset(dataset)
@@ -101,19 +101,18 @@ class LabBook:
         """Take note of the data behind a table of results, from its columns `dataset` and `data`."""
         self._credits |= credits.of_rows(table)
 
-    def runs_with(self, **values: Any) -> bool:
-        """Name those of these parameters that are not the reference run's, and return whether there are any."""
+    def runs_with(self, **values: Any) -> None:
+        """Name those of these parameters that are not the reference run's."""
         found = doubts.of_values(values, ours()[self.name].defaults if self.name in ours() else {})
         self._doubts[tuple(values)] = found
         if found:
             changed = "; ".join(doubt.detail for doubt in found)
             display.show_plain(f"Changed: {changed}. The text describes the defaults.")
-        return bool(found)
 
     def repeats(self, n_splits: int | None, profile: str, paper: int, quick: int) -> int:
         """`n_splits` if it is set, or else the profile's number. With fewer than `paper`, claims get no verdict."""
         count = kinds.repeats(n_splits, profile, paper, quick)
-        self._doubts[paper, quick] = [Doubt(doubts.FEW_SPLITS, f"{count}, not {paper}")] if count < paper else []
+        self._doubts[paper, quick] = [Doubt(FEW_SPLITS, f"{count}, not {paper}")] if count < paper else []
         return count
 
     @property
@@ -145,7 +144,7 @@ class LabBook:
         require(path.is_file(), f"`{name}.csv`")
         table = read_table(path)
         self.credit(table)
-        self._doubts[path] = doubts.read(path)
+        self._doubts[path] = doubts.read(self.results_dir, name)
         return table
 
     def save(self, table: pd.DataFrame, name: str) -> None:
@@ -164,7 +163,8 @@ class LabBook:
         """Hold the scores against the published table. Saves and returns the cells, and saves every split's score."""
         name = experiment.table
         table, file = score_table(name, scores), name.rpartition("/")[2]
-        self._doubts[name], self._changes[name] = doubts.of_table(name, table, scores), doubts.changes_in(scores)
+        self._changes[name] = doubts.changes_in(scores)
+        self._doubts[name] = [Doubt(CHANGED, change) for change in self._changes[name]] + doubts.of_table(name, table)
         self.save(table, file)
         self.save(split_table(name, scores), f"{file}_splits")
         return table

@@ -20,12 +20,13 @@ _TYPES = {
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
+class Expression(str):
+    """The source of a default that has to be computed, such as `list(range(4, 6))`."""
+
+
 @dataclass(frozen=True)
 class Parameter:
-    """A line `name: Type = default` or `name = default`. Its meaning is the comment beside or above it.
-
-    A default that has to be computed, such as `list(range(4, 6))`, is kept as its source.
-    """
+    """A line `name: Type = default` or `name = default`. Its meaning is the comment beside or above it."""
 
     name: str
     annotation: Any
@@ -43,18 +44,21 @@ class Parameter:
         """A value as typed on a command line: 3, 1e-3, false, none, [3,5], 3,5 or {orl: 10}."""
         if self.kind == "text":
             return self.check(text)
-        is_list = isinstance(self.default, list) if self.annotation is Any else self.kind.startswith("list")
-        value = _as_texts(text, is_list)
-        if self.annotation is Any:
-            return _guessed(value)
-        return kinds.checked(self.annotation, self.name, value, from_text=True)
+        if self.annotation not in (Any, list, dict):
+            value = _as_texts(text, is_list=self.kind.startswith("list"))
+            return kinds.checked(self.annotation, self.name, value, from_text=True)
+        if isinstance(self.default, Expression):
+            return _guessed(_as_texts(text, is_list="," in text or self.default.startswith(("[", "list(", "range("))))
+        if isinstance(self.default, str):
+            return text
+        return _guessed(_as_texts(text, is_list=isinstance(self.default, list | tuple)))
 
 
 def _as_texts(text: str, is_list: bool) -> Any:
     """The lists and dicts in a typed value. All else stays text until a type says otherwise."""
     if text.lower() in ("none", "null"):
         return None
-    if is_list and not text.startswith("["):
+    if is_list and not text.startswith(("[", "{")):
         return [text] if Path(text).exists() else [part.strip() for part in text.split(",")]
     if text.startswith("{"):
         text = re.sub(r"[:=]\s*(?=[^,:=]*[,}])", ": ", text)  # YAML needs the space in {orl:10}
@@ -89,7 +93,7 @@ def _default(node: ast.expr) -> Any:
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError):
-        return ast.unparse(node)
+        return Expression(ast.unparse(node))
 
 
 def read_cell(source: str) -> dict[str, Parameter]:

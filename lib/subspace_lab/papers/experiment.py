@@ -12,7 +12,8 @@ from subspace_lab.errors import unknown
 from subspace_lab.experiments import Case, evaluate
 from subspace_lab.experiments.cases import Estimators, Recipe, made
 from subspace_lab.kinds import Mapped, checked, plain
-from subspace_lab.papers.agreement import KEYS
+from subspace_lab.papers.agreement import KEYS, published
+from subspace_lab.report.tables import HEADINGS
 
 SomeSettings = TypeVar("SomeSettings")
 
@@ -25,7 +26,7 @@ def labelled_rows(dataset: Dataset) -> Dataset:
 def overridden(settings: SomeSettings, given: Mapping[str, Any], dataset: str = "") -> SomeSettings:
     """Settings with the `given` values, each checked against the type of its field.
 
-    If a `dataset` is named, a value may also be a dict with values for some data sets. None changes nothing.
+    If a `dataset` is named, a value may also be a dict with values for some data sets.
     """
     types = get_type_hints(type(settings), include_extras=True)
     for name, value in given.items():
@@ -33,9 +34,9 @@ def overridden(settings: SomeSettings, given: Mapping[str, Any], dataset: str = 
             raise unknown("setting", name, list(types))
         kind = types[name]
         if dataset and isinstance(value, dict):
-            value = checked(Mapped[kind], name, value).get(dataset)  # type: ignore[misc, valid-type]
-        if value is not None:
-            settings = replace(settings, **{name: checked(kind, name, value)})  # type: ignore[type-var]
+            by_name = checked(Mapped[kind], name, value)  # type: ignore[misc, valid-type]
+            value = by_name.get(dataset, getattr(settings, name))
+        settings = replace(settings, **{name: checked(kind, name, value)})  # type: ignore[type-var]
     return settings
 
 
@@ -138,13 +139,22 @@ class Experiment:
         paper = self.paper_settings(case)
         if paper is None:
             return [f"{case.dataset.title} is not the paper's data"]
-        original, changes = self.methods(paper).get(method), []
+        original, changes = self.methods(paper).get(method), self._added_rows(case)
         for name, value in asdict(case.settings).items():
             with_it = self.methods(replace(paper, **{name: value})).get(method)
             printed = getattr(paper, name)
             if not _same(value, printed) and (name in self.preparation or not _same(with_it, original)):
                 changes.append(f"{name} = {_written(value)} on {case.dataset.title}, not {_written(printed)}")
         return changes
+
+    def _added_rows(self, case: Case) -> list[str]:
+        """Such as a number of training images that the paper did not try."""
+        printed = published(self.table)
+        return [
+            f"{value} {HEADINGS[key]} on {case.dataset.title} are not in the paper"
+            for key, value in case.keys.items()
+            if key in self.row and value is not None and value not in set(printed[key].dropna())
+        ]
 
     def _changed_classifiers(self, classifiers: Recipe | None, reducer: BaseEstimator | None) -> dict[str, list[str]]:
         if classifiers is None:

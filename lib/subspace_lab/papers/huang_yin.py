@@ -1,5 +1,6 @@
 """Huang & Yin, "On Nonlinear Dimensionality Reduction for Face Recognition": data, splits, settings and methods."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -130,8 +131,9 @@ class Settings:
 
 
 def paper_settings(dataset: str) -> Settings:
+    """The settings that the paper gives for one of its sets."""
     printed = {name: value for name, value in PAPER[dataset].items() if name not in ("height", "width")}
-    return overridden(Settings(**printed), printed)  # which makes floats of lengths printed as whole numbers
+    return replace(Settings(**printed), sigma=float(printed["sigma"]), radius=float(printed["radius"]))
 
 
 def _scaled_settings(faces: Dataset, n_train: int) -> Settings:
@@ -166,9 +168,11 @@ def cases(faces: Dataset, train_sizes: Sequence[int], n_splits: int, seed: int, 
 def cheaper(case: Case, n_splits: int, n_test: int) -> Case:
     """With only the first random splits, and at most `n_test` test images in each. Fixed splits all stay."""
     splits = case.splits if case.dataset.name in FIXED_SPLITS else case.splits[:n_splits]
-    return replace(
-        case, splits=[Split(split.train, split.test[:: len(split.test) // (n_test + 1) + 1]) for split in splits]
-    )
+    thinned = []
+    for split in splits:
+        every = math.ceil(len(split.test) / n_test)
+        thinned.append(Split(split.train, split.test[::every]))
+    return replace(case, splits=thinned)
 
 
 def _as_in_paper(case: Case) -> Settings | None:
