@@ -115,8 +115,13 @@ def select(wanted: list[str]) -> list[Notebook]:
                 notebook = replace(notebook, name=f"{notebook.path.parent.name}/{notebook.path.stem}")
             if (earlier := chosen.setdefault(notebook.name, notebook)).path != notebook.path:
                 raise UsageError(f"{earlier.path} and {notebook.path} have the same name. Run them one at a time.")
-    in_order = dict.fromkeys([*(name for name in ours() if name in chosen), *chosen])
-    return sorted((chosen[name] for name in in_order), key=lambda notebook: "results_dir" in notebook.parameters)
+    return sorted(chosen.values(), key=_place_in_run)
+
+
+def _place_in_run(notebook: Notebook) -> tuple[bool, int]:
+    """Those that read other notebooks' tables come last. A copy takes the place of its original."""
+    places = {name: place for place, name in enumerate(ours())}
+    return "results_dir" in notebook.parameters, places.get(notebook.copy_of or notebook.name, len(places))
 
 
 def _in_folder(folder: Path) -> list[Notebook]:
