@@ -1,61 +1,82 @@
-"""From the rows of `paired_differences` to a verdict on a conclusion that they all bear on."""
+"""The one rule by which a claim is judged, and how several comparisons make one claim."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from subspace_lab.errors import require
-from subspace_lab.experiments.significance import LEVEL
+from subspace_lab.experiments.intervals import Estimate
+
+MARGIN = 2.0  # points: a smaller gain does not count against "does not beat"
+SUPPORTED, CONTRADICTED, INCONCLUSIVE, NO_VERDICT = "supported", "contradicted", "inconclusive", "no verdict"
+Kind = Literal["beats", "does not beat"]
+Quantifier = Literal["every", "most", "some"]
 
 
-class Conclusion(NamedTuple):
-    """How many comparisons are significant either way, the median one's effect and interval, and the best effect."""
+class Judgement(NamedTuple):
+    """The first side's gain in points, its 95% interval, and the verdict that follows from that."""
 
-    conclusion: str
-    better: int
-    worse: int
-    of: int
     effect: float
     low: float
     high: float
-    best: float
     verdict: str
 
 
-def _count(conclusion: str, tests: pd.DataFrame) -> Conclusion:
-    """All but the verdict, which starts as the one for tests that could not be made."""
-    require(len(tests), "scores that were not computed")
-    significant = tests.difference[tests.holm < LEVEL]
-    median = tests.sort_values("difference", kind="stable").iloc[(len(tests) - 1) // 2]
-    return Conclusion(
-        conclusion,
-        better=int(np.sum(significant > 0)),
-        worse=int(np.sum(significant < 0)),
-        of=len(tests),
-        effect=median.difference,
-        low=median.low,
-        high=median.high,
-        best=tests.difference.max(),
-        verdict="too few splits",
-    )
+def rule(kind: Kind, low: float, high: float, margin: float = MARGIN) -> str:
+    """The verdict on "A beats B" or "A does not beat B", from the interval for A's gain."""
+    if np.isnan(low):
+        return NO_VERDICT
+    low, high = round(low, 9), round(high, 9)
+    if kind == "beats":
+        supported, contradicted = low > 0, high < 0
+    else:
+        supported, contradicted = high < margin, low > margin
+    if supported:
+        return SUPPORTED
+    return CONTRADICTED if contradicted else INCONCLUSIVE
 
 
-def beats(conclusion: str, tests: pd.DataFrame) -> Conclusion:
-    """ "A beats B" holds if A is significantly better in most comparisons, and turns over if B is so more often."""
-    found = _count(conclusion, tests)
-    if tests.holm.isna().any():
-        return found
-    if found.better > found.of / 2:
-        return found._replace(verdict="holds")
-    return found._replace(verdict="turns over" if found.worse > found.better else "weakens")
+def judge(
+    kind: Kind, estimates: Sequence[Estimate], holds_in: Quantifier = "every", margin: float = MARGIN
+) -> Judgement:
+    """Judge a claim that rests on one or more comparisons.
 
+    The comparisons are ordered from the most to the least favourable to the claim. The last one decides a claim about
+    every comparison, the first a claim about some, and the one that makes a majority a claim about most. Which that
+    is, is itself uncertain. So all intervals are widened to hold at once, and each end is taken at that same rank.
 
-def does_not_beat(conclusion: str, tests: pd.DataFrame) -> Conclusion:
-    """ "A does not beat B" holds if A is never significantly better, and turns over if it mostly is."""
-    found = _count(conclusion, tests)
-    if tests.holm.isna().any():
-        return found
-    if found.better == 0:
-        return found._replace(verdict="holds")
-    return found._replace(verdict="turns over" if found.better > found.of / 2 else "weakens")
+    Parameters
+    ----------
+    kind : {"beats", "does not beat"}
+        What is claimed of the first side. "Beats" is supported if the interval lies above 0, and contradicted if below.
+        "Does not beat" is supported if it lies below the margin, and contradicted if above.
+    estimates : sequence of Estimate
+        The first side's gain in each comparison, as from `samples_and_splits`.
+    holds_in : {"every", "most", "some"}, default="every"
+        How many of the comparisons the claim is about.
+    margin : float, default=2.0
+        In points.
+
+    Returns
+    -------
+    Judgement
+        `effect`, `low`, `high` and `verdict`: "supported", "contradicted" or "inconclusive". With too few splits for an
+        interval it is "no verdict".
+
+    Examples
+    --------
+    Not being significantly better is not enough.
+
+    >>> from subspace_lab.experiments import Estimate, judge
+    >>> sharp, vague = Estimate(0.5, error=0.4, degrees=29), Estimate(0.5, error=3.0, degrees=29)
+    >>> judge("does not beat", [sharp]).verdict, judge("does not beat", [sharp, vague]).verdict
+    ('supported', 'inconclusive')
+    """
+    count = len(estimates)
+    needed = {"every": count, "most": count // 2 + 1, "some": 1}[holds_in]
+    rank = count - needed if kind == "beats" else needed - 1
+    table = np.array([(estimate.effect, *estimate.interval(among=count)) for estimate in estimates])
+    effect, low, high = np.sort(table, axis=0)[rank].tolist()
+    if np.isnan(table).any():
+        low = high = np.nan
+    return Judgement(effect, low, high, rule(kind, low, high, margin))
