@@ -216,7 +216,7 @@ def test_the_aim_is_drawn_before_any_answer_and_stand_ins_are_named(name, monkey
     def note(figure, caption, source, standin, *_):
         pictures.append((answered, standin, source))
 
-    monkeypatch.setattr("subspace_lab.classroom.pictures.show_figure", note)
+    monkeypatch.setattr("subspace_lab.notebook.display.show_figure", note)
     for cell in MASTERS[name].cells:
         answered |= cell.metadata.get("nbgrader", {}).get("solution", False)
         if cell.cell_type == "code":
