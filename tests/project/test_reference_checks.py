@@ -97,6 +97,7 @@ def test_the_committed_pairs_are_in_step_small_and_portable(source):
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
 def test_a_pair_opens_with_a_newer_ipynb_and_is_the_same_after_saving(source, tmp_path):
+    (tmp_path := tmp_path / source.parent.name).mkdir()  # assignments store no outputs
     for file in (NOTEBOOKS / "jupytext.toml", source, source.with_suffix(".ipynb")):
         shutil.copy(file, tmp_path)
     os.utime(tmp_path / source.name, (0, 0))

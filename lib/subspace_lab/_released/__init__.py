@@ -30,13 +30,13 @@ MOVED = {
     },
     "notebook.kinds": {
         "kinds": "Count DataMode FaceSets Folder Mapped NonNegative Positive Profile Seed Several Share "
-        "Splits TableSets Whole",
+        "Splits TableSets Whole FACES TABLES",
     },
     "notebook.lab": {"_released.adapters": "Lab"},
     "notebook.qiao": {
-        "_released.adapters": "error_tasks load_sets training_rows",
+        "_released.adapters": "error_tasks errors_by_dimension load_sets training_rows",
         "data.manifolds": "sheets",
-        "experiments.curves": "at_best_dimension error_curve errors_by_dimension",
+        "experiments.curves": "at_best_dimension error_curve",
         "papers.qiao": "PAPER PCA_FIRST errors_by_graph one_label partitions possible unit_rows",
         "report.tables": "listed",
     },
