@@ -6,12 +6,13 @@ from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
 from subspace_lab import kinds
 from subspace_lab.data import Dataset, load
 from subspace_lab.experiments import Split, Task
-from subspace_lab.experiments.curves import errors_by_dimension
+from subspace_lab.experiments.curves import error_curve
+from subspace_lab.experiments.evaluation import class_codes, reduce_split
 from subspace_lab.experiments.splits import grouped_splits
 from subspace_lab.methods.base import Array
 from subspace_lab.notebook.labbook import LabBook
@@ -79,16 +80,21 @@ def _seeded(settings: Settings, seed: int) -> Any:
 
 
 def vector_methods(s: Settings, seed: int) -> dict[str, BaseEstimator]:
-    return huang_yin.vector_methods(_seeded(s, seed))
+    methods = huang_yin.vector_methods(_seeded(s, seed))
+    methods["CCA"].set_params(rotate=False)
+    return methods
 
 
 def block_methods(s: Settings, seed: int) -> dict[str, BaseEstimator]:
-    return huang_yin.block_methods(_seeded(s, seed))
+    methods = huang_yin.block_methods(_seeded(s, seed))
+    methods["2DPCA"].set_params(reduce="height")
+    methods["BPCA"].set_params(centre=True)
+    return methods
 
 
 def load_faces(lab: Lab, names: Sequence[str], full_size: bool = False) -> list[Dataset]:
     sets = lab.use(huang_yin.load_faces(names, lab.data, lab.ar_path, images_only=full_size))
-    return sets if full_size else [huang_yin.shrunk(faces) for faces in sets]
+    return sets if full_size else [huang_yin.shrunk(faces, centres=False) for faces in sets]
 
 
 def load_sets(lab: Lab, names: Sequence[str]) -> list[Dataset]:
@@ -101,6 +107,14 @@ def twin_safe_splits(y: Array, first: Array, rows: Array, test_share: float, n_s
 
 def training_rows(split: Split) -> Array:
     return split.seen
+
+
+def errors_by_dimension(X: Array, y: Array, split: Split, reducer: BaseEstimator | None) -> list[dict[str, Any]]:
+    codes = class_codes(y)
+    train, test = reduce_split(X, codes, split, None if reducer is None else clone(reducer))
+    return [
+        {"dimensions": count, "score": error} for count, error in enumerate(error_curve(train, test, codes, split), 1)
+    ]
 
 
 def error_tasks(

@@ -86,12 +86,21 @@ class Dataset:
         factors = {name: values[rows] for name, values in self.factors.items()}
         return replace(self, X=self.X[rows], y=self.y[rows], factors=factors)
 
-    def resized(self, height: int, width: int) -> Self:
-        """Resized by nearest neighbour, without smoothing."""
+    def resized(self, height: int, width: int, centres: bool = False) -> Self:
+        """Resized by nearest neighbour, without smoothing.
+
+        With `centres`, new pixel k of m is old pixel floor((k + 0.5) n / m) of n. Pillow's rule, the default, differs
+        from that where a centre falls on the border between two pixels.
+        """
         if (images := self.images) is None:
             raise DataError(f"{self.title} is a table, so it has no images to resize.")
         pixel_numbers = np.arange(images[0].size, dtype=np.int32).reshape(images[0].shape)
-        kept = np.asarray(Image.fromarray(pixel_numbers).resize((width, height), Image.Resampling.NEAREST))
+        if centres:
+            rows = np.floor((np.arange(height) + 0.5) * images.shape[1] / height).astype(int)
+            columns = np.floor((np.arange(width) + 0.5) * images.shape[2] / width).astype(int)
+            kept = pixel_numbers[np.ix_(rows, columns)]
+        else:
+            kept = np.asarray(Image.fromarray(pixel_numbers).resize((width, height), Image.Resampling.NEAREST))
         return replace(self, X=self.X.take(kept.ravel(), axis=1), image_shape=(height, width))
 
     def __repr__(self) -> str:

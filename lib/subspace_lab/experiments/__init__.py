@@ -3,6 +3,7 @@
 from subspace_lab._released import forward
 from subspace_lab.experiments.cases import Case, evaluate
 from subspace_lab.experiments.conclusions import judge
+from subspace_lab.experiments.differences import gains
 from subspace_lab.experiments.evaluation import trials
 from subspace_lab.experiments.intervals import Estimate, samples_and_splits
 from subspace_lab.experiments.significance import corrected_t_test, holm, paired_differences
@@ -16,6 +17,7 @@ __all__ = [
     "Task",
     "corrected_t_test",
     "evaluate",
+    "gains",
     "holm",
     "judge",
     "leave_condition_out",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
+import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
@@ -11,6 +12,8 @@ from sklearn.utils import get_tags
 from subspace_lab.data import Dataset
 from subspace_lab.errors import UsageError, require
 from subspace_lab.experiments.evaluation import parts_of, trials
+from subspace_lab.experiments.intervals import small_classes
+from subspace_lab.experiments.outcomes import tested_text
 from subspace_lab.experiments.splits import Split
 from subspace_lab.experiments.tasks import Task, run
 from subspace_lab.methods import BlockMap, BlockPCA, TwoDPCA
@@ -35,6 +38,9 @@ class Case:
         What the methods need to know for this data set, such as a kernel's width.
     keys : mapping, optional
         What tells this case from others on the same data set. They become columns of the results.
+    groups : ndarray of shape (n_samples,), optional
+        For the intervals: which samples belong together, such as those of one condition. By default the classes if
+        they are many and small, and otherwise none.
 
     Examples
     --------
@@ -49,6 +55,13 @@ class Case:
     splits: Sequence[Split]
     settings: Any = None
     keys: Mapping[str, Any] = field(default_factory=dict)
+    groups: Array | None = None
+
+    @property
+    def groups_text(self) -> str:
+        """The column `groups` of its results: each sample's group as a number, or "none"."""
+        groups = small_classes(self.dataset.y) if self.groups is None else self.groups
+        return "none" if groups is None else " ".join(map(str, np.unique(groups, return_inverse=True)[1]))
 
     @property
     def tags(self) -> dict[str, Any]:
@@ -69,18 +82,17 @@ class Case:
 
     def input_of(self, reducer: BaseEstimator | None) -> Array:
         """Rows; or images for a reducer of images, which may also say so by scikit-learn's tag `three_d_array`."""
-        parts = parts_of(reducer) if isinstance(reducer, BaseEstimator) else []
-        if not any(_takes_images(part) for part in parts):
+        if not takes_images(reducer):
             return self.dataset.X
         if self.dataset.images is None:
             raise UsageError(f"{self.dataset.title} is a table, but {reducer} needs images.")
         return self.dataset.images
 
 
-def _takes_images(estimator: BaseEstimator) -> bool:
-    if isinstance(estimator, TwoDPCA | BlockPCA | BlockMap):
-        return True
-    return get_tags(estimator).input_tags.three_d_array
+def takes_images(reducer: BaseEstimator | None) -> bool:
+    parts = parts_of(reducer) if isinstance(reducer, BaseEstimator) else []
+    ours = any(isinstance(part, TwoDPCA | BlockPCA | BlockMap) for part in parts)
+    return ours or any(get_tags(part).input_tags.three_d_array for part in parts)
 
 
 def made(recipe: Recipe, argument: Any) -> Estimators:
@@ -88,11 +100,15 @@ def made(recipe: Recipe, argument: Any) -> Estimators:
     return recipe(argument) if callable(recipe) else recipe
 
 
-def run_some(tasks: Iterable[Task]) -> pd.DataFrame:
-    """As `run`, but an experiment that is left with nothing to do says so."""
-    tasks = list(tasks)
+def run_cases(cases: Iterable[Case], tasks_of: Callable[[Case], list[Task]], keep_going: bool = False) -> pd.DataFrame:
+    """The rows of every case's tasks, with its groups. An experiment that is left with nothing to do says so."""
+    tasks, groups = [], []
+    for case in cases:
+        groups.append(case.groups_text)
+        tasks += [replace(task, tags={**task.tags, "case": len(groups) - 1}) for task in tasks_of(case)]
     require(tasks, "a data set that was not chosen")
-    return run(tasks)
+    rows = run(tasks, keep_going=keep_going)
+    return rows.assign(groups=[groups[number] for number in rows.case]).drop(columns="case")
 
 
 def trials_of(case: Case, methods: Recipe, classifiers: Recipe | None = None, **options: Any) -> list[Task]:
@@ -101,11 +117,13 @@ def trials_of(case: Case, methods: Recipe, classifiers: Recipe | None = None, **
     for name, reducer in made(methods, case.settings).items():
         own = None if classifiers is None else made(classifiers, reducer)
         X, y = case.input_of(reducer), case.dataset.y
-        tasks += trials(X, y, case.splits, {name: reducer}, own, **options, **case.tags)
+        tasks += trials(X, y, case.splits, {name: reducer}, own, per_sample=True, **options, **case.tags)
     return tasks
 
 
-def evaluate(cases: Iterable[Case], methods: Recipe, classifiers: Recipe | None = None, **options: Any) -> pd.DataFrame:
+def evaluate(
+    cases: Iterable[Case], methods: Recipe, classifiers: Recipe | None = None, keep_going: bool = False, **options: Any
+) -> pd.DataFrame:
     """Score every method with every classifier on every split of every case, in parallel and through the cache.
 
     Parameters
@@ -116,13 +134,16 @@ def evaluate(cases: Iterable[Case], methods: Recipe, classifiers: Recipe | None 
         Reducers by name, or a function from a case's settings to those. None stands for no reduction.
     classifiers : mapping or callable, optional
         Classifiers by name, or a function from a reducer to those. By default the nearest neighbour.
+    keep_going : bool, default=False
+        As in `run`.
     **options : object
         As in `trials`: `dimensions`, `transductive`, `scoring`, and tags.
 
     Returns
     -------
     DataFrame
-        The rows of `trials`, with the columns `dataset` and `data` (its origin), and the cases' keys.
+        The rows of `trials`, each with its record of the test samples, `dataset`, `data` (its origin) and the case's
+        keys.
 
     Examples
     --------
@@ -135,23 +156,31 @@ def evaluate(cases: Iterable[Case], methods: Recipe, classifiers: Recipe | None 
     >>> scores.groupby("method").dimensions.first().to_dict()
     {'PCA': 4, 'no reduction': 2576}
     """
-    return run_some(task for case in cases for task in trials_of(case, methods, classifiers, **options))
+    return run_cases(cases, lambda case: trials_of(case, methods, classifiers, **options), keep_going)
+
+
+def _tasks_per_split(case: Case, function: Callable[..., Any], arguments: Sequence[Any], **tags: Any) -> list[Task]:
+    X, y = case.dataset.X, case.dataset.y
+    return [
+        Task(
+            function, (X, y, split, *arguments), {**case.tags, **tags, "split": i, "tested": tested_text(split, len(y))}
+        )
+        for i, split in enumerate(case.splits)
+    ]
 
 
 def per_split(function: Callable[..., Any], cases: Iterable[Case], *arguments: Any) -> pd.DataFrame:
     """The rows that `function(X, y, split, settings, *arguments)` returns, for every split of every case."""
-    return run_some(
-        Task(function, (case.dataset.X, case.dataset.y, split, case.settings, *arguments), {**case.tags, "split": i})
-        for case in cases
-        for i, split in enumerate(case.splits)
-    )
+    return run_cases(cases, lambda case: _tasks_per_split(case, function, [case.settings, *arguments]))
 
 
-def per_method(function: Callable[..., Any], cases: Iterable[Case], methods: Recipe) -> pd.DataFrame:
+def per_method(
+    function: Callable[..., Any], cases: Iterable[Case], methods: Recipe, keep_going: bool = False
+) -> pd.DataFrame:
     """The rows that `function(X, y, split, method)` returns, for every method on every split of every case."""
-    return run_some(
-        Task(function, (case.dataset.X, case.dataset.y, split, method), {**case.tags, "method": name, "split": i})
-        for case in cases
-        for name, method in made(methods, case.settings).items()
-        for i, split in enumerate(case.splits)
-    )
+
+    def tasks_of(case: Case) -> list[Task]:
+        named = made(methods, case.settings).items()
+        return [task for name, method in named for task in _tasks_per_split(case, function, [method], method=name)]
+
+    return run_cases(cases, tasks_of, keep_going)

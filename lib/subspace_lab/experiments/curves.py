@@ -1,43 +1,57 @@
 """The nearest neighbour's error against the number of dimensions, from one fit per split."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
 from subspace_lab.experiments.cases import Case, Recipe, made, per_method
-from subspace_lab.experiments.evaluation import check_reducer, class_codes, reduce_split
+from subspace_lab.experiments.evaluation import check_reducer, class_codes, reduce_split, seeded
+from subspace_lab.experiments.outcomes import right_text
 from subspace_lab.experiments.splits import Split
+from subspace_lab.methods import NearestNeighbor
 from subspace_lab.methods.base import Array
+
+
+def right_by_dimension(train: Array, test: Array, y: Array, split: Split) -> Array:
+    """Whether the nearest neighbour gets each test row right (columns), in the first 1, 2, ... coordinates (rows)."""
+    squared, right = np.zeros((len(test), len(train))), []
+    for known, unseen in zip(train.T, test.T):
+        squared += (unseen[:, None] - known) ** 2
+        right.append(y[split.train][squared.argmin(axis=1)] == y[split.test])
+    return np.array(right)
 
 
 def error_curve(train: Array, test: Array, y: Array, split: Split) -> Array:
     """The nearest neighbour's error (%) in the first 1, 2, ... coordinates of a split's projected rows."""
-    squared, errors = np.zeros((len(test), len(train))), []
-    for known, unseen in zip(train.T, test.T):
-        squared += (unseen[:, None] - known) ** 2
-        predicted = y[split.train][squared.argmin(axis=1)]
-        errors.append(100 * np.mean(predicted != y[split.test]))
-    return np.array(errors)
+    return 100 * np.mean(~right_by_dimension(train, test, y, split), axis=1)
+
+
+def as_error(split: Split, right: Array) -> dict[str, Any]:
+    """The columns of a row of results whose `score` is an error (%), from a truth value for each test row."""
+    return {"score": 100 * np.mean(~right), "right": right_text(split, right)}
 
 
 def errors_by_dimension(X: Array, y: Array, split: Split, reducer: BaseEstimator | None) -> list[dict[str, Any]]:
-    """A row for each number of dimensions, whose `score` is the error."""
+    """A row for each number of dimensions, whose `score` is the error. Without a reducer there is only the last."""
     codes = class_codes(y)
-    train, test = reduce_split(X, codes, split, None if reducer is None else clone(reducer))
-    errors = error_curve(train, test, codes, split)
-    return [{"dimensions": count, "score": error} for count, error in enumerate(errors, 1)]
+    train, test = reduce_split(X, codes, split, None if reducer is None else seeded(reducer, split))
+    if reducer is None:
+        predicted = NearestNeighbor().fit(train, codes[split.train]).predict(test)
+        return [{"dimensions": train.shape[1], **as_error(split, predicted == codes[split.test])}]
+    curve = right_by_dimension(train, test, codes, split)
+    return [{"dimensions": count, **as_error(split, right)} for count, right in enumerate(curve, 1)]
 
 
-def error_curves(cases: Iterable[Case], methods: Recipe) -> pd.DataFrame:
+def error_curves(cases: Iterable[Case], methods: Recipe, keep_going: bool = False) -> pd.DataFrame:
     """`errors_by_dimension` for every method on every split of every case, one method after another."""
     cases = list(cases)
     for case in cases:
         for name, reducer in made(methods, case.settings).items():
             check_reducer(name, reducer, case.splits, case.dataset.X.shape[1], case.dataset.name)
-    curves = per_method(errors_by_dimension, cases, methods)
+    curves = per_method(errors_by_dimension, cases, methods, keep_going)
     return pd.concat([rows for _, rows in curves.groupby("method", sort=False)], ignore_index=True)
 
 
@@ -50,6 +64,6 @@ def at_best_dimension(curves: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     return pd.concat(kept)
 
 
-def in_all_dimensions(curves: pd.DataFrame) -> pd.Series:
-    """Each split's error at the end of its curve, for one method on one case."""
-    return curves.groupby("split").score.last()
+def in_all_dimensions(curves: pd.DataFrame, by: Sequence[str] = ("method",)) -> pd.DataFrame:
+    """Each group's rows at the end of each split's curve."""
+    return curves.groupby([*by, "split"], sort=False).tail(1)

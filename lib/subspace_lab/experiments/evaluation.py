@@ -16,6 +16,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from subspace_lab.errors import UsageError, unknown
+from subspace_lab.experiments.outcomes import right_text, tested_text
 from subspace_lab.experiments.splits import Split
 from subspace_lab.experiments.tasks import Task
 from subspace_lab.methods import LLE, CurvilinearCA, Isomap, NearestNeighbor, eigen
@@ -71,7 +72,7 @@ def count_right(train: Array, test: Array, y: Array, split: Split) -> int:
     return int(np.sum(predicted == y[split.test]))
 
 
-def _seeded(estimator: BaseEstimator, split: Split) -> BaseEstimator:
+def seeded(estimator: BaseEstimator, split: Split) -> BaseEstimator:
     """A fresh copy whose seeds depend on the split and its own `random_state`, never on the worker."""
     copy, of_split = clone(estimator), zlib.crc32(split.train.astype("<i8").tobytes())
     seeds = {name: seed for name, seed in copy.get_params().items() if name.endswith("random_state")}
@@ -82,7 +83,7 @@ def _check_cut(reducer: BaseEstimator | None, kept: int) -> None:
     """Warn, as the reducer would itself, if keeping only its leading coordinates parts a repeated eigenvalue."""
     last = reducer[-1] if isinstance(reducer, Pipeline) else reducer
     if isinstance(last, Reducer) and hasattr(last, "eigenvalues_"):
-        eigen.check_cut(last.eigenvalues_, kept, eigen.TIE * np.abs(last.eigenvalues_).max())
+        eigen.check_cut(last.eigenvalues_, kept, eigen.tie_gap(last.eigenvalues_))
 
 
 def score_split(
@@ -94,10 +95,11 @@ def score_split(
     dimensions: Sequence[int] | None,
     scoring: Any,
     transductive: bool,
+    per_sample: bool,
 ) -> list[dict[str, Any]]:
     """One reduction, shared by every classifier and every number of leading dimensions."""
     codes = class_codes(y)
-    reducer = None if reducer is None else _seeded(reducer, split)
+    reducer = None if reducer is None else seeded(reducer, split)
     train, test = reduce_split(X, codes, split, reducer, transductive)
     chosen = {f"best_{name}": value for name, value in getattr(reducer, "best_params_", {}).items()}
     rows = []
@@ -108,13 +110,13 @@ def score_split(
         for name, classifier in classifiers.items():
             known, unseen = train[:, :kept], test[:, :kept]
             if scoring is None:
-                predicted = _seeded(classifier, split).fit(known, codes[split.train]).predict(unseen)
-                score = np.mean(predicted == codes[split.test])
+                predicted = seeded(classifier, split).fit(known, codes[split.train]).predict(unseen)
+                right = predicted == codes[split.test]
+                score, record = right.mean(), {"right": right_text(split, right)} if per_sample else {}
             else:  # with the classes as they are given, since a scorer may ask for one by its name
-                score = get_scorer(scoring)(
-                    _seeded(classifier, split).fit(known, y[split.train]), unseen, y[split.test]
-                )
-            rows.append({"classifier": name, **size, "score": 100 * score, **chosen})
+                fitted = seeded(classifier, split).fit(known, y[split.train])
+                score, record = get_scorer(scoring)(fitted, unseen, y[split.test]), {}
+            rows.append({"classifier": name, **size, "score": 100 * score, **chosen, **record})
     return rows
 
 
@@ -154,6 +156,7 @@ def trials(
     dimensions: Sequence[int] | None = None,
     transductive: bool = False,
     scoring: Any = None,
+    per_sample: bool = False,
     **tags: Any,
 ) -> list[Task]:
     """One task per reducer and split, for `run`.
@@ -176,6 +179,8 @@ def trials(
         Show the test rows, without labels, to the reducers that use no labels.
     scoring : str or callable, optional
         A scikit-learn scorer, such as "balanced_accuracy". By default the accuracy.
+    per_sample : bool, default=False
+        Add the columns `tested` and, for the accuracy, `right`: the record of each test sample that `gains` needs.
     **tags : object
         Further columns of the results. They change nothing else.
 
@@ -207,13 +212,14 @@ def trials(
     for tag in tags:
         if get_close_matches(tag, _LIKE_ARGUMENTS, cutoff=0.85):
             warnings.warn(f"{tag} is no argument of trials: it only becomes a column of the results.", stacklevel=2)
+    records = [{"tested": tested_text(split, len(y))} if per_sample else {} for split in splits]
     tasks = []
     for method, reducer in reducers.items():
         check_reducer(method, reducer, splits, X[0].size, tags.get("dataset", "these data"))
         sees_test = transductive and reducer is not None and not _needs_labels(reducer)
         for i, split in enumerate(splits):
-            arguments = (X, y, split, reducer, classifiers, wanted, scoring, sees_test)
-            tasks.append(Task(score_split, arguments, {**tags, "method": method, "split": i}))
+            arguments = (X, y, split, reducer, classifiers, wanted, scoring, sees_test, per_sample)
+            tasks.append(Task(score_split, arguments, {**tags, "method": method, "split": i, **records[i]}))
     return tasks
 
 

@@ -61,7 +61,8 @@ def samples_and_splits(
     by_sample : array-like of shape (n_samples,)
         The same for each sample, over the splits that test it. NaN for a sample that none tests.
     groups : array-like of shape (n_samples,), optional
-        For samples that are not independent, such as one patient's. The groups then take the samples' place.
+        For samples that are not independent, such as one patient's. The groups then take the samples' place, unless
+        that would make the error smaller. Where classes are many and small, give the classes.
     fixed_splits : bool, default=False
         The splits were not drawn at random, and leave out each group in turn or have one test set. That drops s² / J.
 
@@ -73,7 +74,7 @@ def samples_and_splits(
     Notes
     -----
     This is a rule of thumb and not a theorem; docs/claims.md shows its coverage in simulations. Methods that never
-    disagree would have no error at all, so the error is never taken as less than what one sample is worth.
+    disagree would have no error at all, so the samples' part is never taken as less than what one sample is worth.
 
     Examples
     --------
@@ -82,27 +83,44 @@ def samples_and_splits(
     >>> from subspace_lab.experiments import samples_and_splits
     >>> gain = samples_and_splits([1, 3] * 5, [100] * 8 + [0] * 392)
     >>> gain.effect, [round(end, 1) for end in gain.interval()]
-    (2.0, [0.2, 3.8])
+    (2.0, [0.5, 3.5])
     """
     splits, samples = np.asarray(by_split, dtype=float), pd.Series(np.asarray(by_sample, dtype=float))
     if groups is not None and np.shape(groups) != samples.shape:
         raise UsageError(f"groups has the shape {np.shape(groups)}, but there are {len(samples)} samples.")
-    units = np.arange(len(samples)) if groups is None else np.asarray(groups)
     tested = samples.notna().to_numpy()
-    n_samples = int(tested.sum())
-    shares = ((samples - samples.mean())[tested] / n_samples).groupby(units[tested]).sum()
-    degrees = len(shares) - 1 if fixed_splits else min(len(shares), len(splits)) - 1
-    if degrees < 1:
+    n_samples = n_units = int(tested.sum())
+    shares = (samples - samples.mean())[tested] / n_samples  # what each sample adds to the mean's error
+    of_samples = n_samples * shares.var()  # var(d_i) / N
+    if groups is not None:
+        of_each_group = shares.groupby(np.asarray(groups)[tested]).sum()
+        n_units = len(of_each_group)
+        of_samples = max(of_samples, n_units * of_each_group.var())
+    if n_units < 2 or (len(splits) < 2 and not fixed_splits):
         return Estimate(float(splits.mean()), np.nan, np.nan)
-    variance = len(shares) * shares.var()  # var(d_i) / N, if each sample is its own group
+    variances, degrees = [max(of_samples, (100 / n_samples) ** 2)], [n_units - 1]
     if not fixed_splits:
-        variance += splits.var(ddof=1) / len(splits)
-    return Estimate(float(splits.mean()), max(float(np.sqrt(variance)), 100 / n_samples), degrees)
+        variances.append(splits.var(ddof=1) / len(splits))
+        degrees.append(len(splits) - 1)
+    return _with_errors_added(splits.mean(), variances, degrees)
+
+
+def _with_errors_added(effect: float, variances: ArrayLike, degrees: ArrayLike) -> Estimate:
+    """The degrees of freedom of a sum of variances are Welch and Satterthwaite's."""
+    total = np.sum(variances)
+    return Estimate(float(effect), float(np.sqrt(total)), float(total**2 / np.sum(np.square(variances) / degrees)))
 
 
 def average(estimates: Sequence[Estimate]) -> Estimate:
-    """The mean effect on separate data sets, with Welch and Satterthwaite's degrees of freedom."""
+    """The mean effect on separate data sets."""
     effects, errors, degrees = np.transpose(estimates)
-    variances = (errors / len(estimates)) ** 2
-    pooled_degrees = variances.sum() ** 2 / np.sum(variances**2 / degrees)
-    return Estimate(float(effects.mean()), float(np.sqrt(variances.sum())), float(pooled_degrees))
+    return _with_errors_added(effects.mean(), (errors / len(estimates)) ** 2, degrees)
+
+
+def small_classes(y: ArrayLike) -> ArrayLike | None:
+    """The classes, to be used as `groups`, if there are at least 10 of at most 30 samples on average. Otherwise None.
+
+    In a small class a sample is tested against the few others, and they against it, so their outcomes are related.
+    """
+    n_classes = len(np.unique(y))
+    return y if n_classes >= 10 and np.size(y) <= 30 * n_classes else None

@@ -142,7 +142,7 @@ def _compute(jobs: list[_Job], keep_going: bool) -> Iterator[tuple[str, Result, 
 
 
 def _name(tags: dict[str, Any]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in tags.items())
+    return ", ".join(f"{name}={value}" for name, value in tags.items() if name != "tested")
 
 
 @cache

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from subspace_lab.errors import UsageError
+from subspace_lab.errors import UsageError, unknown
 from subspace_lab.methods.base import Array, as_usage_error, check_count
 from subspace_lab.methods.eigen import NULL, check_principal_cut, fix_signs
 from subspace_lab.methods.precision import suits_float32
@@ -68,19 +68,21 @@ class _ImageReducer(TransformerMixin, BaseEstimator):
 
 
 class TwoDPCA(_ImageReducer):
-    """Two-dimensional PCA: a PCA of the images' columns, which reduces their height.
+    """Two-dimensional PCA: a PCA of the images' columns or of their rows.
 
     It takes an array of shape (n_images, height, width), and returns one row per image, with the coordinates of each
-    column side by side.
+    line of pixels side by side.
 
     Parameters
     ----------
     n_components : int, default=5
-        The number of coordinates per column.
+        The number of coordinates per line of pixels.
+    reduce : {"height", "width"}, default="height"
+        The side that shrinks to `n_components`. For the height the lines are columns, and for the width they are rows.
 
     Attributes
     ----------
-    components_ : ndarray of shape (n_components, height)
+    components_ : ndarray of shape (n_components, height or width)
         The leading eigenvectors of the image scatter matrix G, as rows.
     mean_ : ndarray of shape (height, width)
         The mean image.
@@ -93,8 +95,8 @@ class TwoDPCA(_ImageReducer):
 
     References
     ----------
-    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.1, Eqs. 4 and 5, applied to the
-    transposed images: as printed, Eq. 4 reduces the width.
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 2.1, Eqs. 4 and 5, which reduce
+    the width.
 
     Examples
     --------
@@ -107,22 +109,31 @@ class TwoDPCA(_ImageReducer):
            [-1., -2., -3.]])
     """
 
-    def __init__(self, n_components: int = 5) -> None:
+    def __init__(self, n_components: int = 5, reduce: str = "height") -> None:
         self.n_components = n_components
+        self.reduce = reduce
+
+    def _lines(self, images: Array) -> Array:
+        """An image or a stack of them, turned so that the lines to be reduced are rows."""
+        return images if self.reduce == "width" else images.swapaxes(-1, -2)
 
     def _fit(self, images: Array) -> None:
-        check_count("n_components", self.n_components, images.shape[1], f"images {images.shape[1]} pixels high")
+        if self.reduce not in ("height", "width"):
+            raise unknown("side to reduce", str(self.reduce), ["height", "width"])
+        length = self._lines(images).shape[-1]
+        size = f"images {length} pixels {'wide' if self.reduce == 'width' else 'high'}"
+        check_count("n_components", self.n_components, length, size)
         self.mean_ = images.mean(axis=0)
-        G = np.zeros((images.shape[1], images.shape[1]))
+        G = np.zeros((length, length))
         for image in images:
-            A = image - self.mean_
-            G += A @ A.T
+            A = self._lines(image - self.mean_)
+            G += A.T @ A
         self.components_ = _leading_axes(G / len(images), self.n_components).T
 
     def transform(self, X: ArrayLike) -> Array:
         images = self._new_images(X)
-        columns = self.components_ @ images - self.components_ @ self.mean_
-        return columns.transpose(0, 2, 1).reshape(len(columns), -1)
+        Y = self._lines(images) @ self.components_.T - self._lines(self.mean_) @ self.components_.T
+        return Y.reshape(len(Y), -1)
 
 
 class _BlockReducer(_ImageReducer):
@@ -160,6 +171,8 @@ class BlockPCA(_BlockReducer):
         The number of coordinates per block.
     shared : bool, default=False
         Whether to learn one basis from the blocks of all training images instead.
+    centre : bool, default=True
+        Whether to subtract the mean block before projecting. The axes are those of the centred blocks either way.
 
     Attributes
     ----------
@@ -173,7 +186,7 @@ class BlockPCA(_BlockReducer):
     Notes
     -----
     One offset for all pixels, a common scale and the order of the images do not change the result. An offset that
-    differs between pixels is a pattern in the blocks, and does.
+    differs between pixels is a pattern in the blocks, and does. Without `centre`, so does any offset.
 
     References
     ----------
@@ -191,10 +204,11 @@ class BlockPCA(_BlockReducer):
     (3, 1288)
     """
 
-    def __init__(self, block_size: int = 5, n_components: int = 2, shared: bool = False) -> None:
+    def __init__(self, block_size: int = 5, n_components: int = 2, shared: bool = False, centre: bool = True) -> None:
         self.block_size = block_size
         self.n_components = n_components
         self.shared = shared
+        self.centre = centre
 
     def _fit(self, images: Array) -> None:
         self._check_block_size(images)
@@ -206,9 +220,11 @@ class BlockPCA(_BlockReducer):
 
     def _reduce(self, blocks: Array) -> Array:
         if self.shared:
-            return (blocks - self.mean_) @ self.components_.T
-        centred = blocks - blocks.mean(axis=1, keepdims=True)
-        return centred @ _leading_axes(centred.transpose(0, 2, 1) @ centred, self.n_components)
+            centred, axes = blocks - self.mean_, self.components_.T
+        else:
+            centred = blocks - blocks.mean(axis=1, keepdims=True)
+            axes = _leading_axes(centred.transpose(0, 2, 1) @ centred, self.n_components)
+        return (centred if self.centre else blocks) @ axes
 
 
 class BlockMap(_BlockReducer):

@@ -8,14 +8,17 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
+from sklearn.utils import gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from subspace_lab.errors import UsageError
-from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_count, check_positive, compiled, validated
+from subspace_lab.errors import UsageError, unknown
+from subspace_lab.methods import vote_loops
+from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_count, check_positive, validated
 from subspace_lab.methods.discriminant import RDA
 from subspace_lab.methods.graphs import neighbours
 
+VOTES = ("log", "city-block", "confidence")
 SVM_ITERATIONS = 10**8  # for each pair of classes; without a limit, a huge C never returns
 
 
@@ -170,54 +173,20 @@ class LinearSVM(_Classifier):
         return np.array([np.bincount(votes).argmax() for votes in winners])
 
 
-@compiled
-def _least_log_sum(queries: Array, train: Array, group_size: int) -> Array:
-    """For each query, the column of `train` (features x samples) with the least Σ log(1 + distance).
-
-    The sum of logarithms is the logarithm of a product, so one is taken only before the product overflows. Of sums
-    that are equal up to rounding the first wins: LLE puts images with the same neighbours on one point.
-    """
-    n_voters, n_train = len(train) // group_size, train.shape[1]
-    best, lowest = np.zeros(len(queries), np.intp), np.full(len(queries), np.inf)
-    for start in range(0, n_train, 256):
-        part = np.ascontiguousarray(train[:, start : start + 256])
-        n_columns = part.shape[1]
-        squared, product, total = np.empty(n_columns), np.empty(n_columns), np.empty(n_columns)
-        for i, x in enumerate(queries):
-            product[:], total[:] = 1.0, 0.0
-            for voter in range(n_voters):
-                if group_size == 1:
-                    value = x[voter]
-                    for j in range(n_columns):
-                        product[j] *= 1 + abs(part[voter, j] - value)
-                else:
-                    squared[:] = 0.0
-                    for f in range(voter * group_size, (voter + 1) * group_size):
-                        value = x[f]
-                        for j in range(n_columns):
-                            squared[j] += (part[f, j] - value) * (part[f, j] - value)
-                    for j in range(n_columns):
-                        product[j] *= 1 + np.sqrt(squared[j])
-                if voter == n_voters - 1 or (voter % 8 == 7 and product.max() > 1e100):
-                    total += np.log(product)
-                    product[:] = 1.0
-            noise = 1e-10 * total.max()
-            for j in range(n_columns):
-                if total[j] < lowest[i] - noise:
-                    best[i], lowest[i] = start + j, total[j]
-    return best
-
-
 class SoftKNN(_Classifier):
-    """The class of the training sample with the least sum of log(1 + distance) over all voters.
+    """The class of the training sample that the voters support most.
 
-    A voter is a run of features: one component, or one block's coordinates. The logarithm keeps a few badly matched
-    voters from deciding the result.
+    A voter is a run of features: one component, or one block's coordinates. The nearest neighbour adds up their
+    squared distances d². Here a large d weighs less, so that a few badly matched voters cannot decide the result.
 
     Parameters
     ----------
     group_size : int, default=1
         The number of features in a voter. It must divide the number of features.
+    vote : {"log", "city-block", "confidence"}, default="log"
+        What the winner has. "log": the least sum of log(1 + d). "city-block": the least sum of absolute differences,
+        in which every feature votes alone. "confidence": the largest sum of log(1 + d_best) / log(1 + d), where d_best
+        is the voter's least distance to any training sample, and 0 / 0 is 1.
 
     Attributes
     ----------
@@ -229,12 +198,12 @@ class SoftKNN(_Classifier):
     Notes
     -----
     An offset, the order of the rows and renamed classes do not change the result, ties apart. A common scale does,
-    because the 1 in log(1 + distance) is a length. Every label is a class, -1 too.
+    because the 1 in log(1 + d) is a length; but not for the city-block vote. Every label is a class, -1 too.
 
     References
     ----------
-    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. It gives no formula; this
-    form is the project's reading.
+    Huang & Yin, "On nonlinear dimensionality reduction for face recognition", section 3.3. It gives no formula, so all
+    three are readings. The confidence is that of Tan et al., whom it cites, as we recall it.
 
     Examples
     --------
@@ -246,19 +215,34 @@ class SoftKNN(_Classifier):
     (['zeros'], ['fours'])
     """
 
-    def __init__(self, group_size: int = 1) -> None:
+    def __init__(self, group_size: int = 1, vote: str = "log") -> None:
         self.group_size = group_size
+        self.vote = vote
 
     def _fit(self, X: Array, y: Array) -> None:
         check_count("group_size", self.group_size)
+        if self.vote not in VOTES:
+            raise unknown("vote", str(self.vote), VOTES)
         if X.shape[1] % self.group_size:
             raise UsageError(f"group_size={self.group_size} does not divide the {X.shape[1]} features.")
         spread = np.ptp(X, axis=0).max()
-        if 0 < spread < 1e-10 or spread > 1e20:
+        if self.vote != "city-block" and (0 < spread < 1e-10 or spread > 1e20):
             raise UsageError(
                 f"Features that span {spread:.0e} are beyond the reach of log(1 + distance): rescale them."
             )
         super()._fit(X, y)
 
+    def _totals(self, queries: Array, columns: Array) -> Array:
+        if self.vote == "city-block":
+            return vote_loops.city_block_sums(queries, columns)
+        sums = vote_loops.log_sums if self.vote == "log" else vote_loops.doubt_sums
+        return sums(queries, columns, self.group_size)
+
     def _predict(self, X: Array) -> Array:
-        return self._y[_least_log_sum(np.ascontiguousarray(X), np.ascontiguousarray(self._X.T), self.group_size)]
+        columns, winners = np.ascontiguousarray(self._X.T), []
+        for batch in gen_batches(len(X), 32):
+            totals = self._totals(np.ascontiguousarray(X[batch]), columns)
+            # Of totals that are equal up to rounding the first wins: LLE puts images with equal neighbours on one point
+            lowest = totals.min(axis=1) + 1e-10 * totals.max(axis=1)
+            winners.append(np.argmax(totals <= lowest[:, None], axis=1))
+        return self._y[np.concatenate(winners)]

@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import ortho_group
 from sklearn.utils import gen_batches
 
 from subspace_lab.methods.base import (
@@ -102,7 +103,10 @@ class CurvilinearCA(Reducer):
     n_epochs : int, default=20
         The number of passes. An epoch holds every point once.
     random_state : int, default=None
-        Fixes the order in which the points are held.
+        Fixes the order in which the points are held, and the rotation.
+    rotate : bool, default=False
+        Turn the result by a random rotation. The cost depends on distances alone, so it prefers none, and a random
+        start would end in any. Otherwise the axes stay near the principal ones, which a vote by coordinates notices.
 
     Attributes
     ----------
@@ -136,10 +140,13 @@ class CurvilinearCA(Reducer):
     True
     """
 
-    def __init__(self, n_components: int = 2, n_epochs: int = 20, random_state: int | None = None) -> None:
+    def __init__(
+        self, n_components: int = 2, n_epochs: int = 20, random_state: int | None = None, rotate: bool = False
+    ) -> None:
         self.n_components = n_components
         self.n_epochs = n_epochs
         self.random_state = random_state
+        self.rotate = rotate
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X)
@@ -164,6 +171,9 @@ class CurvilinearCA(Reducer):
         radii = np.geomspace(*RADII, len(order)).astype(np.float32)
         _train(tiles, wanted, order, rates, radii)
         self.embedding_ = tiles.transpose(0, 2, 1).reshape(start.shape)[:n, :d].astype(float) * self._unit
+        if self.rotate and d > 1:
+            rotation = ortho_group.rvs(d, random_state=random)
+            self.embedding_, self._axes = self.embedding_ @ rotation, self._axes @ rotation
         self.n_components_ = d
         return self
 

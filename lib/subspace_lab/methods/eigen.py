@@ -57,9 +57,14 @@ def check_principal_cut(variances: Array, count: int) -> None:
         check_cut(variances, count, TIE * variances[count])
 
 
+def tie_gap(values: Array) -> float:
+    """How close two eigenvalues must be to count as equal. One huge value does not make all the others ties."""
+    return float(max(TIE * np.median(np.abs(values)), 1e-14 * np.abs(values).max()))
+
+
 def unit_directions(values: Array, V: Array, count: int) -> Array:
     """The first `count` columns of V, made unique and scaled to unit length. Warns if that cut is arbitrary."""
-    gap = TIE * np.abs(values[:count]).max()
+    gap = tie_gap(values[:count])
     check_cut(values, count, gap)
     last = np.flatnonzero(np.abs(values - values[count - 1]) <= gap)[-1] + 1
     V = break_ties(values[:last], V[:, :last], gap)[:, :count]

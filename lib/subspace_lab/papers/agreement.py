@@ -19,7 +19,7 @@ KEYS = {
 }
 PAPER_SPLITS = {"huang_yin": 10, "qiao": 30}
 FIXED_SPLITS = ("yale", "ar")
-OUR_BASELINES = ["1-NN"]  # columns that we add to a table
+OUR_BASELINES = ["1-NN", "no reduction", "random projection", "whitened PCA"]  # what we add to the tables
 JUDGED = ("match", "close", "differs")
 
 

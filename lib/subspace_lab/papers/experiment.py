@@ -1,18 +1,22 @@
 """The experiment behind a published table: its settings, and every way in which a rerun departs from them."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar, get_type_hints
 
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
+from sklearn.pipeline import Pipeline
 
 from subspace_lab.data import Dataset
-from subspace_lab.errors import unknown
-from subspace_lab.experiments import Case, evaluate
-from subspace_lab.experiments.cases import Estimators, Recipe, made
+from subspace_lab.errors import UsageError, unknown
+from subspace_lab.experiments import Case, Split, evaluate
+from subspace_lab.experiments.cases import Estimators, Recipe, made, takes_images
+from subspace_lab.experiments.own import OwnMethod, load_methods
+from subspace_lab.experiments.search import Tuned
 from subspace_lab.kinds import Mapped, checked, plain
-from subspace_lab.papers.agreement import KEYS, published
+from subspace_lab.papers.agreement import KEYS, OUR_BASELINES, published
 from subspace_lab.report.tables import HEADINGS
 
 SomeSettings = TypeVar("SomeSettings")
@@ -59,6 +63,15 @@ def _redefined(name: str, given: BaseEstimator | None, papers: Estimators) -> li
     return [] if _same(given, papers[name]) else [f"{name} is not defined as in the paper"]
 
 
+def _labelled_only(case: Case) -> Case:
+    return replace(case, splits=[Split(split.train, split.test) for split in case.splits])
+
+
+def _title(case: Case) -> str:
+    keys = [f"{value} {HEADINGS.get(key, key)}" for key, value in case.keys.items() if value is not None]
+    return " with ".join([case.dataset.title, *keys])
+
+
 def _written(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(plain(value))
 
@@ -68,13 +81,17 @@ class Experiment:
     """How the published `table` is computed.
 
     `methods` makes its reducers from a case's settings, and `paper_settings` gives the paper's settings for a case,
-    or None if its data set is not the paper's. Settings in `preparation` bear on every method.
+    or None if its data set is not the paper's. Other methods are held against the `reference`, and get a case's
+    `dimension`. `baselines` makes the reducers that we add. Settings in `preparation` bear on every method.
     """
 
     table: str
     methods: Callable[[Any], Estimators]
     paper_settings: Callable[[Case], Any]
+    reference: str
+    dimension: Callable[[Case], int]
     classifiers: Recipe | None = None
+    baselines: Callable[[Case], Estimators] | None = None
     preparation: tuple[str, ...] = ()
     score: Callable[..., pd.DataFrame] = evaluate
 
@@ -89,6 +106,7 @@ class Experiment:
         methods: Recipe | None = None,
         classifiers: Recipe | None = None,
         transductive: bool = False,
+        own: Sequence[str] = (),
     ) -> pd.DataFrame:
         """Every split's score.
 
@@ -100,12 +118,16 @@ class Experiment:
             As in `evaluate`. By default the paper's.
         transductive : bool, default=False
             As in `trials`.
+        own : sequence of str, optional
+            Further methods, as "NAME=SOURCE:OBJECT". SOURCE is a .py file or a module, and OBJECT an estimator, its
+            class, or a pair (estimator, grid).
 
         Returns
         -------
         DataFrame
             The rows of `evaluate`. The column `changes` names, a line each, what is not as in the paper, and such a
-            row is not `as_published`.
+            row is not `as_published`. Our baselines and the `own` methods follow the others. Where one of those fails
+            on a split, it has no rows for that case, and `attrs["failures"]` says why.
 
         Examples
         --------
@@ -119,8 +141,47 @@ class Experiment:
         options: dict[str, Any] = {} if classifiers is None else {"classifiers": classifiers}
         if checked(bool, "transductive", transductive):
             options["transductive"] = True
-        scores = self.score(cases, methods, **options)
+        taken = [name for case in cases for name in made(methods, case.settings)]
+        theirs = load_methods(checked(list[str], "own_methods", own), [*taken, *OUR_BASELINES])
 
+        parts, failures = [self._marked(self.score(cases, methods, **options), cases, methods, options)], []
+        further = []
+        for case in cases:
+            ours = self.baselines(case) if self.baselines else {}
+            further += [(_labelled_only(case), name, ours[name]) for name in ours if name not in taken]
+            further += [(case, name, self._fitted_to(case, method)) for name, method in theirs.items()]
+        for case, name, reducer in further:
+            try:
+                parts.append(self._on_every_split(case, name, reducer, options))
+            except UsageError as error:
+                failures.append(f"{name} has no score on {_title(case)}: {error}")
+                warnings.warn(failures[-1], stacklevel=2)
+        scores = pd.concat(parts, ignore_index=True)
+        scores.attrs["failures"] = failures
+        return scores
+
+    def _fitted_to(self, case: Case, method: OwnMethod) -> BaseEstimator:
+        """With the table's dimension, unless it reduces images, whose `n_components` counts something else."""
+        estimator = clone(method.estimator)
+        last = estimator[-1] if isinstance(estimator, Pipeline) else estimator
+        if "n_components" in last.get_params(deep=False) and not takes_images(estimator):
+            last.set_params(n_components=self.dimension(case))
+        return Tuned(estimator, method.grid) if method.grid else estimator
+
+    def _on_every_split(
+        self, case: Case, name: str, reducer: BaseEstimator | None, options: Mapping[str, Any]
+    ) -> pd.DataFrame:
+        """Scores on all splits or on none: those on which a method works may be the easy ones."""
+        rows = self.score([case], {name: reducer}, keep_going=True, **options)
+        if "error" in rows:
+            errors = rows.error.dropna()
+            raise UsageError(f"it failed on {len(errors)} of {len(case.splits)} splits: {errors.iloc[0]}")
+        return rows.assign(changes="", as_published=False)
+
+    def _marked(
+        self, scores: pd.DataFrame, cases: Sequence[Case], methods: Recipe, options: Mapping[str, Any]
+    ) -> pd.DataFrame:
+        classifiers, transductive = options.get("classifiers"), options.get("transductive")
         changes: dict[tuple[str, str, str], list[str]] = {}
         for case in cases:
             for method, reducer in made(methods, case.settings).items():

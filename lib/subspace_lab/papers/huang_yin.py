@@ -11,12 +11,13 @@ from scipy.spatial.distance import pdist
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.pipeline import Pipeline
+from sklearn.random_projection import GaussianRandomProjection
 
 from subspace_lab import kinds
 from subspace_lab.data import DataError, Dataset, load
 from subspace_lab.errors import UsageError
-from subspace_lab.experiments import Case, Split, leave_condition_out, random_splits
-from subspace_lab.experiments.cases import run_some, trials_of
+from subspace_lab.experiments import Case, Split, Task, leave_condition_out, random_splits
+from subspace_lab.experiments.cases import run_cases, trials_of
 from subspace_lab.kinds import Count, Positive, Seed, Several, Width, checked
 from subspace_lab.methods import (
     LLE,
@@ -43,6 +44,7 @@ __all__ = ["TABLE1", "TABLE2", "block_cases", "load_faces", "vector_cases"]
 
 PAPER = published("huang_yin/settings").set_index("dataset").to_dict("index")  # each set's image size and `Settings`
 N_SPLITS = PAPER_SPLITS["huang_yin"]
+ORL_SPLITS = 30  # more than the paper, so that a gap is its luck and not ours as well
 PIE_TRAINING = 100  # images per person
 
 # Sections 3.1 and 3.3: the faces and their splits
@@ -83,9 +85,16 @@ def load_faces(
     return sets
 
 
-def shrunk(faces: Dataset) -> Dataset:
+def shrunk(faces: Dataset, centres: bool = True) -> Dataset:
     """At the size of the experiments on vectors. The user's own faces keep theirs."""
-    return faces.resized(PAPER[faces.name]["height"], PAPER[faces.name]["width"]) if faces.name in PAPER else faces
+    if faces.name not in PAPER:
+        return faces
+    return faces.resized(PAPER[faces.name]["height"], PAPER[faces.name]["width"], centres)
+
+
+def _repeats(faces: Dataset, n_splits: int | None, profile: str, quick: int) -> int:
+    paper = ORL_SPLITS if faces.name == "orl" else N_SPLITS
+    return kinds.repeats(n_splits, profile, paper, quick=1 if faces.name == "pie" else quick)
 
 
 def protocols(faces: Dataset, train_sizes: Sequence[int], n_splits: int, seed: int) -> dict[int | None, list[Split]]:
@@ -103,13 +112,6 @@ def protocols(faces: Dataset, train_sizes: Sequence[int], n_splits: int, seed: i
     return {size: random_splits(faces.y, size, n_splits, seed) for size in train_sizes}
 
 
-def split_ratio(cell: pd.Series) -> float:
-    """Test images per training image, in the splits behind a cell of Table 1 or 2."""
-    if cell.dataset == "orl":
-        return (10 - cell.train_per_subject) / cell.train_per_subject
-    return {"yale": 1 / 10, "ar": 1 / 3, "pie": (170 - PIE_TRAINING) / PIE_TRAINING}[cell.dataset]
-
-
 # Section 3.3: the settings
 
 
@@ -122,7 +124,7 @@ class Settings:
     n_neighbors: Count  # LLE's K
     radius: Positive  # Isomap's ε
     n_epochs: Count  # of CCA
-    n_rows: Count  # that 2DPCA keeps
+    n_rows: Count  # coordinates that 2DPCA keeps of each row of pixels
     block_size: Count
     map_size: Count  # nodes along a side
     visom_resolution: Positive | None  # λ; None takes it from the spread of the blocks
@@ -159,10 +161,11 @@ def settings_for(faces: Dataset, n_train: int, **given: Any) -> Settings:
 def cases(faces: Dataset, train_sizes: Sequence[int], n_splits: int, seed: int, **given: Any) -> list[Case]:
     """A set as it is given, with its splits and `settings_for` it: one case per number of training images."""
     train_sizes, seed = checked(Several[Count], "train_sizes", train_sizes), checked(Seed, "seed", seed)
-    return [
-        Case(faces, splits, settings_for(faces, len(splits[0].train), seed=seed, **given), {"train_per_subject": size})
-        for size, splits in protocols(faces, train_sizes, n_splits, seed).items()
-    ]
+    groups, found = faces.factors["condition"] if faces.name in FIXED_SPLITS else None, []
+    for size, splits in protocols(faces, train_sizes, n_splits, seed).items():
+        settings = settings_for(faces, len(splits[0].train), seed=seed, **given)
+        found.append(Case(faces, splits, settings, {"train_per_subject": size}, groups))
+    return found
 
 
 def cheaper(case: Case, n_splits: int, n_test: int) -> Case:
@@ -213,12 +216,11 @@ def vector_cases(
     >>> sets = huang_yin.load_faces(["orl"], data="standin")
     >>> [case] = huang_yin.vector_cases(sets, [3], 0, "paper", None, radius={"orl": 9})
     >>> case.dataset.image_shape, len(case.splits), case.settings.radius
-    ((56, 46), 10, 9.0)
+    ((56, 46), 30, 9.0)
     """
     found = []
     for faces in sets:
-        repeats = kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=1 if faces.name == "pie" else 3)
-        found += cases(shrunk(faces), train_sizes, repeats, seed, **given)
+        found += cases(shrunk(faces), train_sizes, _repeats(faces, n_splits, profile, quick=3), seed, **given)
     return found
 
 
@@ -231,16 +233,38 @@ def vector_methods(settings: Settings) -> dict[str, BaseEstimator]:
         "LPP": LPP(d, weight="cosine", supervised=True),
         "LLE": LLE(d, settings.n_neighbors),
         "ISOMAP": Isomap(d, radius=settings.radius),
-        "CCA": CurvilinearCA(d, settings.n_epochs, random_state=settings.seed),
+        "CCA": CurvilinearCA(d, settings.n_epochs, random_state=settings.seed, rotate=True),
     }
 
 
 def vector_classifiers() -> dict[str, BaseEstimator]:
     """The four classifiers of Table 1."""
-    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(), "LDA": FisherNN(), "SVM": LinearSVM(C=100)}
+    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(vote="city-block"), "LDA": FisherNN(), "SVM": LinearSVM(C=100)}
 
 
-TABLE1 = Experiment("huang_yin/table1", vector_methods, _as_in_paper, vector_classifiers())
+def vector_baselines(case: Case) -> dict[str, BaseEstimator | None]:
+    """Three columns that are ours."""
+    d = case.settings.n_components
+    return {
+        "no reduction": None,
+        "random projection": GaussianRandomProjection(d, random_state=case.settings.seed),
+        "whitened PCA": PCA(d, whiten=True, svd_solver="arpack"),
+    }
+
+
+def _dimension(case: Case) -> int:
+    return case.settings.n_components
+
+
+TABLE1 = Experiment(
+    "huang_yin/table1",
+    vector_methods,
+    _as_in_paper,
+    reference="PCA",
+    dimension=_dimension,
+    classifiers=vector_classifiers(),
+    baselines=vector_baselines,
+)
 
 # Section 3.3.2: Table 2
 
@@ -275,12 +299,11 @@ def block_cases(
     >>> sets = huang_yin.load_faces(["orl"], data="standin")
     >>> [case] = huang_yin.block_cases(sets, [3], 0, "paper", None, map_size=5)
     >>> case.dataset.image_shape, len(case.splits), case.settings.map_size
-    ((112, 92), 10, 5)
+    ((112, 92), 30, 5)
     """
     found = []
     for faces in sets:
-        repeats = kinds.repeats(n_splits, profile, paper=N_SPLITS, quick=1 if faces.name == "pie" else 2)
-        found += cases(faces, train_sizes, repeats, seed, **given)
+        found += cases(faces, train_sizes, _repeats(faces, n_splits, profile, quick=2), seed, **given)
     return found
 
 
@@ -291,28 +314,33 @@ def block_methods(settings: Settings) -> dict[str, BaseEstimator]:
     visom = ViSOM(shape, settings.visom_resolution, random_state=seed, interpolate=False)
     gvisom = GrowingViSOM(shape, settings.gvisom_resolution, random_state=seed, interpolate=False)
     return {
-        "2DPCA": TwoDPCA(settings.n_rows),
-        "BPCA": BlockPCA(settings.block_size, n_components=2),
+        "2DPCA": TwoDPCA(settings.n_rows, reduce="width"),
+        "BPCA": BlockPCA(settings.block_size, n_components=2, centre=False),
         "SOM": BlockMap(som, settings.block_size),
         "ViSOM": BlockMap(visom, settings.block_size),
         "gViSOM": BlockMap(gvisom, settings.block_size),
     }
 
 
-def voter_size(reducer: BaseEstimator | None) -> int:
-    """How many features vote together in soft k-NN: those of one block or one column, or else each alone."""
+def soft_vote(reducer: BaseEstimator | None) -> SoftKNN:
+    """On a map each block votes with its confidence. On real values the vote is the city-block distance."""
     last = reducer[-1] if isinstance(reducer, Pipeline) else reducer
-    if isinstance(last, TwoDPCA | BlockPCA):
-        return last.n_components
-    return 2 if isinstance(last, BlockMap) else 1
+    return SoftKNN(2, vote="confidence") if isinstance(last, BlockMap) else SoftKNN(vote="city-block")
 
 
 def block_classifiers(reducer: BaseEstimator | None) -> dict[str, BaseEstimator]:
     """The three classifiers of Table 2."""
-    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(voter_size(reducer)), "SVM": LinearSVM(C=100)}
+    return {"NN": NearestNeighbor(), "soft kNN": soft_vote(reducer), "SVM": LinearSVM(C=100)}
 
 
-TABLE2 = Experiment("huang_yin/table2", block_methods, _as_in_paper, block_classifiers)
+TABLE2 = Experiment(
+    "huang_yin/table2",
+    block_methods,
+    _as_in_paper,
+    reference="2DPCA",
+    dimension=_dimension,
+    classifiers=block_classifiers,
+)
 
 # Section 3.2: Figures 1 to 4
 
@@ -392,18 +420,23 @@ def scores_by_dimension(cases: Sequence[Case], dimensions: Sequence[int]) -> pd.
     Five of the reducers order their coordinates, so one fit serves all. CCA is fitted anew for each. LPP's curve
     runs on flat where it has no more directions. The column `rate` is the nonlinearity rate at each dimension.
     """
-    tasks, rates = [], {}
-    for case in cases:
+
+    def possible(case: Case) -> list[int]:
         most = min(len(case.splits[0].train) - 2, case.dataset.X.shape[1] - 1)
-        fitting = [count for count in sorted(dimensions) if count <= most] or [1]
-        for count, rate in zip(fitting, nonlinearity_rate(case.dataset.X, fitting)):
-            rates[case.dataset.name, count] = rate
-        ordered = vector_methods(replace(case.settings, n_components=fitting[-1]))
+        return [count for count in sorted(dimensions) if count <= most] or [1]
+
+    def tasks_of(case: Case) -> list[Task]:
+        ordered = vector_methods(replace(case.settings, n_components=possible(case)[-1]))
         del ordered["CCA"]
-        tasks += trials_of(case, ordered, dimensions=fitting)
-        for count in fitting:
+        tasks = trials_of(case, ordered, dimensions=possible(case))
+        for count in possible(case):
             cca = vector_methods(replace(case.settings, n_components=count))["CCA"]
             tasks += trials_of(case, {"CCA": cca}, dimensions=[count])
-    scores = run_some(tasks)
+        return tasks
+
+    scores, rates = run_cases(cases, tasks_of), {}
+    for case in cases:
+        for count, rate in zip(possible(case), nonlinearity_rate(case.dataset.X, possible(case))):
+            rates[case.dataset.name, count] = rate
     scores["dimensions"] = scores.pop("dimensions_asked")
     return scores.assign(rate=[rates[cell] for cell in zip(scores.dataset, scores.dimensions)])

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
+from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
+from sklearn.random_projection import GaussianRandomProjection
 
 from subspace_lab import kinds
 from subspace_lab.data import DataError, Dataset, load
 from subspace_lab.experiments import Case, Split, one_label_splits, random_splits
-from subspace_lab.experiments.curves import error_curve, error_curves, errors_by_dimension
+from subspace_lab.experiments.curves import as_error, error_curves, errors_by_dimension, right_by_dimension
+from subspace_lab.experiments.search import Tuned
 from subspace_lab.kinds import Count, NonNegative, Positive, Seed, Several, Share, Whole, checked
 from subspace_lab.methods import GPDA, RDACV, SDA, CompactSDA, LapLDACV, PrunedPCA, eigen
 from subspace_lab.methods.base import Array
@@ -96,13 +99,6 @@ def one_label(dataset: Dataset, counts: Sequence[int], n_splits: int, seed: int)
     if pool < POOL:
         counts = [min(count, pool - 1) for count in counts]
     return {count: one_label_splits(dataset.y, count, n_splits, seed, pool=pool) for count in sorted(set(counts))}
-
-
-def split_ratio(cell: pd.Series) -> float:
-    """Test samples per training sample, in the partitions behind a cell of Table 2, 3 or 4."""
-    if "unlabelled_per_subject" in cell:
-        return (43 - POOL) / POOL
-    return PAPER[cell.dataset]["test"] / PAPER[cell.dataset]["train"]
 
 
 def table1(sets: Sequence[Dataset], seed: int) -> pd.DataFrame:
@@ -229,8 +225,26 @@ def _as_in_paper(case: Case) -> Settings | None:
     return settings_for(case.dataset) if _in_table1(case.dataset) else None
 
 
-TABLE2 = Experiment("qiao/table2", supervised_methods, _as_in_paper)
-TABLE4 = Experiment("qiao/table4", class_specific_methods, _as_in_paper)
+def n_directions(case: Case) -> int:
+    """What a discriminant keeps: one direction fewer than there are classes."""
+    return min(len(np.unique(case.dataset.y)) - 1, case.dataset.X.shape[1])
+
+
+def supervised_baselines(case: Case) -> dict[str, BaseEstimator]:
+    """Two more columns of ours. Whitened PCA cross-validates its dimension, as the others do their α."""
+    most = min(case.dataset.X.shape[1], len(case.splits[0].train) // 2)
+    dimensions = [d for d in (1, 2, 3, 5, 7, 10, 15, 20, 30, 50) if d <= most]
+    whitened = PCA(dimensions[-1], whiten=True, svd_solver="full")
+    return {
+        "random projection": GaussianRandomProjection(n_directions(case)),
+        "whitened PCA": Tuned(whitened, dimensions=dimensions, n_folds=case.settings.n_folds),
+    }
+
+
+TABLE2 = Experiment(
+    "qiao/table2", supervised_methods, _as_in_paper, "RDA", dimension=n_directions, baselines=supervised_baselines
+)
+TABLE4 = Experiment("qiao/table4", class_specific_methods, _as_in_paper, "LapLDA", dimension=n_directions)
 
 # Section 3.3: Table 3
 
@@ -296,26 +310,48 @@ def _as_on_the_faces(case: Case) -> OneLabelSettings | None:
     return OneLabelSettings() if case.dataset.name == FACES else None
 
 
+def one_label_baselines(case: Case) -> dict[str, BaseEstimator | None]:
+    """Three rows that are ours. They see the labelled samples alone, and have no setting to tune."""
+    d = n_directions(case)
+    return {
+        "no reduction": None,
+        "random projection": GaussianRandomProjection(d),
+        "whitened PCA": PCA(d, whiten=True, svd_solver="full"),
+    }
+
+
 TABLE3 = Experiment(
-    "qiao/table3", one_label_methods, _as_on_the_faces, preparation=("unit_length",), score=error_curves
+    "qiao/table3",
+    one_label_methods,
+    _as_on_the_faces,
+    reference="GPDA",
+    dimension=n_directions,
+    baselines=one_label_baselines,
+    preparation=("unit_length",),
+    score=error_curves,
 )
 
 # Section 4: other graphs, and pruned SDA
 
 
-def errors_by_graph(X: Array, y: Array, split: Split, graphs: Mapping[Any, Any]) -> dict[Any, float]:
-    """Compact SDA's error (%) in all its dimensions, for each of several symmetric graphs on the rows `split.seen`."""
+def right_by_graph(X: Array, y: Array, split: Split, graphs: Mapping[Any, Any]) -> dict[Any, Array]:
+    """Which test rows compact SDA gets right in all its dimensions, with each symmetric graph on `split.seen`."""
     rows, n_labelled = X[split.seen], len(split.train)
     axes = eigen.span(rows - rows.mean(axis=0))[:, : n_labelled - 1]
     Z, test = rows @ axes, X[split.test] @ axes
     labelled = Z[:n_labelled]
     St = n_labelled * np.atleast_2d(np.cov(labelled.T, bias=True))
-    errors = {}
+    right = {}
     for name, graph in graphs.items():
         values, V = eigen.largest_quotients(St, laplacian_scatter(Z, graph))
         W = eigen.unit_directions(values, V, len(values))
-        errors[name] = float(error_curve(labelled @ W, test @ W, y, split)[-1])
-    return errors
+        right[name] = right_by_dimension(labelled @ W, test @ W, y, split)[-1]
+    return right
+
+
+def errors_by_graph(X: Array, y: Array, split: Split, graphs: Mapping[Any, Any]) -> dict[Any, float]:
+    """The same as errors (%)."""
+    return {name: as_error(split, right)["score"] for name, right in right_by_graph(X, y, split, graphs).items()}
 
 
 def pruned_sda(
@@ -327,5 +363,5 @@ def pruned_sda(
     rows = []
     for discarded, kept in windows:
         curve = errors_by_dimension(Z[:, discarded : discarded + kept], y, split, sda)
-        rows.append({"discarded": discarded, "kept": kept, "score": curve[-1]["score"]})
+        rows.append({"discarded": discarded, "kept": kept, **curve[-1]})
     return rows

@@ -1,0 +1,100 @@
+"""From rows of results to one method's gain over another, with its interval."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from subspace_lab.errors import require
+from subspace_lab.experiments.intervals import Estimate, samples_and_splits
+from subspace_lab.experiments.outcomes import unpacked
+from subspace_lab.methods.base import Array
+
+RECORD = ["tested", "right", "groups"]  # the columns that an interval needs
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracy:
+    """An accuracy (%) seen two ways: each split's mean over its samples, and each sample's mean over its splits.
+
+    A sample that was never tested has NaN. The difference of two accuracies on the same `splits` is their paired
+    difference, seen in the same two ways.
+    """
+
+    by_split: Array
+    by_sample: Array
+    splits: frozenset[tuple[int, str]]  # each one's number, and the samples that it tests
+    groups: str  # as in `Case.groups_text`
+
+    def __sub__(self, other: "Accuracy") -> "Accuracy":
+        require(self.splits == other.splits, "results on the same splits")
+        return Accuracy(self.by_split - other.by_split, self.by_sample - other.by_sample, self.splits, self.groups)
+
+    def estimate(self) -> Estimate:
+        """By `samples_and_splits`. Splits that each test one whole group, and each another, count as fixed."""
+        if self.groups == "none":
+            return samples_and_splits(self.by_split, self.by_sample)
+        groups = np.array(self.groups.split(), dtype=int)
+        masks = {tuple(unpacked(tested)[: len(groups)]) for _, tested in self.splits}
+        fixed = masks == {tuple(groups == group) for group in np.unique(groups)}
+        return samples_and_splits(self.by_split, self.by_sample[: len(groups)], groups, fixed)
+
+
+def accuracy(rows: pd.DataFrame) -> Accuracy:
+    """The mean of rows of results on one data set. Several methods or classifiers are averaged split by split."""
+    require(len(rows), "scores that were not computed")
+    require("right" in rows and rows.right.notna().all(), "a record of which samples each method got right")
+    n_tested, n_right = np.zeros((2, len(unpacked(rows.tested.iloc[0]))))
+    means = []
+    for tested_bits, right_bits in zip(rows.tested, rows.right):
+        tested = unpacked(tested_bits)
+        right = unpacked(right_bits)[: tested.sum()]
+        n_tested[tested] += 1
+        n_right[tested] += right
+        means.append(right.mean())
+    by_split = pd.Series(means).groupby(rows.split.to_numpy()).mean().to_numpy()
+    by_sample = n_right / np.where(n_tested > 0, n_tested, np.nan)
+    groups = rows.groups.iloc[0] if "groups" in rows else "none"
+    return Accuracy(100 * by_split, 100 * by_sample, frozenset(zip(rows.split, rows.tested)), groups)
+
+
+def gains(scores: pd.DataFrame, baseline: str, within: Sequence[str] = ()) -> pd.DataFrame:
+    """Every method's gain in accuracy over one of them, each with its own 95% interval from `samples_and_splits`.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        From `evaluate`, where each case says which samples form groups; or from `trials` with `per_sample`.
+    baseline : str
+        The method that the others are held against.
+    within : sequence of str, optional
+        Columns whose values are compared separately. Data sets always are. Over all other columns, such as
+        `classifier`, the gain is averaged.
+
+    Returns
+    -------
+    DataFrame
+        The keys, `method`, and `effect`, `low` and `high` in points. With one split the ends are NaN.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> from sklearn.decomposition import PCA
+    >>> from subspace_lab.experiments import gains, random_splits, run, trials
+    >>> X, y = load_digits(return_X_y=True)
+    >>> methods = {"2": PCA(2), "20": PCA(20)}
+    >>> scores = run(trials(X, y, random_splits(y, 10, n_splits=5), methods, per_sample=True))
+    >>> [gain] = gains(scores, baseline="2").itertuples()
+    >>> 30 < gain.low < gain.effect < gain.high < 50
+    True
+    """
+    require(baseline in set(scores.method), f"scores of {baseline}")
+    keys = list(dict.fromkeys(["dataset", *within] if "dataset" in scores else within))
+    found = []
+    for values, rows in scores.groupby(keys, sort=False, dropna=False) if keys else [((), scores)]:
+        rival = accuracy(rows[rows.method == baseline])
+        for method, own in rows[rows.method != baseline].groupby("method", sort=False):
+            gain = (accuracy(own) - rival).estimate()
+            found.append((*values, method, gain.effect, *gain.interval()))
+    return pd.DataFrame(found, columns=[*keys, "method", "effect", "low", "high"])

@@ -1,0 +1,69 @@
+"""Compiled loops for the three forms of the soft vote. `SoftKNN` explains them.
+
+Each takes queries as rows and training samples as columns, and returns a total for each pair. The lowest total wins.
+"""
+
+import numpy as np
+
+from subspace_lab.methods.base import Array, compiled
+
+LOGS = np.log1p(np.sqrt(np.arange(5000)))  # log(1 + d) for whole d²: all that maps of up to 50 x 50 nodes need
+
+
+@compiled
+def _squared_distances(x: Array, train: Array, first: int, size: int, squared: Array) -> None:
+    """Fill `squared` for the voter that starts at feature `first`."""
+    squared[:] = 0.0
+    for f in range(first, first + size):
+        value = x[f]
+        for j in range(len(squared)):
+            squared[j] += (train[f, j] - value) * (train[f, j] - value)
+
+
+@compiled
+def city_block_sums(queries: Array, train: Array) -> Array:
+    """Σ |difference| over the features."""
+    totals = np.zeros((len(queries), train.shape[1]))
+    for start in range(0, len(train), 16):  # a few features at a time stay in the processor's cache
+        for i, x in enumerate(queries):
+            total = totals[i]
+            for f in range(start, min(start + 16, len(train))):
+                value = x[f]
+                for j in range(len(total)):
+                    total[j] += abs(train[f, j] - value)
+    return totals
+
+
+@compiled
+def log_sums(queries: Array, train: Array, group_size: int) -> Array:
+    """Σ log(1 + d) over the voters. That is the logarithm of a product, so one is taken only before it overflows."""
+    n_voters, n_train = len(train) // group_size, train.shape[1]
+    totals, squared, product = np.zeros((len(queries), n_train)), np.empty(n_train), np.ones(n_train)
+    for i, x in enumerate(queries):
+        for voter in range(n_voters):
+            _squared_distances(x, train, voter * group_size, group_size, squared)
+            for j in range(n_train):
+                product[j] *= 1 + np.sqrt(squared[j])
+            if voter == n_voters - 1 or (voter % 8 == 7 and product.max() > 1e100):
+                totals[i] += np.log(product)
+                product[:] = 1.0
+    return totals
+
+
+@compiled
+def doubt_sums(queries: Array, train: Array, group_size: int) -> Array:
+    """Σ (1 - confidence) over the voters, where the confidence is log(1 + d_best) / log(1 + d), and 0 / 0 is 1."""
+    n_train = train.shape[1]
+    totals, squared, logs = np.zeros((len(queries), n_train)), np.empty(n_train), np.empty(n_train)
+    for i, x in enumerate(queries):
+        total = totals[i]
+        for first in range(0, len(train), group_size):
+            _squared_distances(x, train, first, group_size, squared)
+            best = np.inf
+            for j in range(n_train):
+                whole = int(min(squared[j], len(LOGS) - 1))
+                logs[j] = LOGS[whole] if whole == squared[j] else np.log1p(np.sqrt(squared[j]))
+                best = min(best, logs[j])
+            for j in range(n_train):
+                total[j] += 1 - best / logs[j] if logs[j] > 0 else 0.0
+    return totals
