@@ -32,5 +32,5 @@ dependencies:
   - typer
   - urllib3>=2.6.3
   - pip
-  - pip: # the project, and with it three small file readers: chardet, clevercsv and python-calamine
+  - pip: # the project, and with it four small packages: chardet, clevercsv, pylatexenc and python-calamine
       - --editable .

@@ -49,6 +49,7 @@ T = TypeVar("T")
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Profile = Literal["paper", "quick"]
 DataMode = Literal["auto", "real", "standin"]
+Format = Literal["pdf", "svg", "tex"]  # that can be exported
 Folder = Annotated[str, AfterValidator(_existing_folder)]  # one that exists, or ""
 Count = Annotated[int, Field(ge=1)]
 Whole = Annotated[int, Field(ge=0)]

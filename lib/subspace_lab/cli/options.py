@@ -11,5 +11,18 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("-p", metavar="NAME=VALUE", help="A notebook parameter; see `list`. Repeatable."),
 ]
+Methods = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--method",
+        metavar="NAME=SOURCE:OBJECT",
+        help="Add a method of your own: an estimator, its class or (estimator, grid) in a .py file or a module. "
+        "Repeatable.",
+    ),
+]
+Export = Annotated[
+    str | None,
+    typer.Option(metavar="pdf,svg,tex", help="Also write the figures as vector graphics, and the tables as LaTeX."),
+]
 Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes. By default one per core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the work to this dask scheduler.")]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from subspace_lab.errors import UsageError, unknown
+from subspace_lab.kinds import Format, Several, checked
 from subspace_lab.notebook.catalogue import Notebook, select
 
 SET_BY_THE_RUN = {"out_dir": "--out"}
@@ -70,3 +71,11 @@ def worker_environment(jobs: int | None, scheduler: str | None) -> dict[str, str
         connect(scheduler).close()
         environment["SUBSPACE_LAB_SCHEDULER"] = scheduler
     return environment
+
+
+def export_environment(export: str | None) -> dict[str, str]:
+    """Tells the notebooks' kernels which formats to write, from a text like "pdf,tex"."""
+    if export is None:
+        return {}
+    formats = checked(Several[Format], "--export", export.lower().replace(",", " ").split())
+    return {"SUBSPACE_LAB_EXPORT": ",".join(formats)}

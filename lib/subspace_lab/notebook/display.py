@@ -4,7 +4,7 @@ import html
 import io
 import textwrap
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
+from subspace_lab.report.export import save_for_print
 from subspace_lab.report.plots import RED, plain
-from subspace_lab.report.tables import Strong
+from subspace_lab.report.tables import Strong, as_text
 
 VALUES = "application/vnd.subspace-lab.values+json"
 
@@ -43,59 +44,29 @@ def show_plain(text: str, tolerance: float = 0) -> None:
     _publish({"text/html": page, "text/plain": text}, [], tolerance)
 
 
-def _text(value: Any, digits: int) -> str:
-    if isinstance(value, str):
-        return value
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float | np.floating):
-        return f"{round(float(value), digits) + 0:.{digits}f}"  # adding 0 turns -0.0 into 0.0
-    return str(value)
-
-
 def _tag(name: str, text: str, side: str) -> str:
     inner = f"<b>{html.escape(text)}</b>" if isinstance(text, Strong) else html.escape(text)
     wrap = "" if name == "th" or len(text) > 30 else ";white-space:nowrap"
     return f'<{name} style="text-align:{side}{wrap}">{inner}</{name}>'
 
 
-def _side(column: list[str]) -> str:
-    """Words stand left, and numbers right."""
-    return "left" if any(text[:1].isalpha() and text != "not run" for text in column) else "right"
-
-
-def _row_labels(index: pd.Index, digits: int) -> Iterator[list[str]]:
-    """Each row's keys, blank as far as they repeat the row above."""
-    above: tuple[Any, ...] = ()
-    for key in index:
-        keys = key if isinstance(key, tuple) else (key,)
-        yield ["" if keys[: i + 1] == above[: i + 1] else _text(keys[i], digits) for i in range(index.nlevels)]
-        above = keys
-
-
 def show_table(frame: pd.DataFrame, caption: str, values: pd.DataFrame | None, digits: int, tolerance: float) -> None:
     """Every row of `frame`, with all text escaped. `values` holds the numbers behind cells that are text."""
-    has_labels = any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex)
-    corner = [str(name or "") for name in frame.index.names] if has_labels else []
-    columns = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
-    rows = [[_text(value, digits) for value in row] for row in frame.itertuples(index=False)]
-    sides = [_side([row[j] for row in rows]) for j in range(len(columns))]
-    notes = frame.attrs.get("notes", [])
+    table, notes = as_text(frame, digits), frame.attrs.get("notes", [])
 
-    def line(labels: list[str], kind: str, cells: list[str]) -> str:
-        tags = [_tag("th", label, "left") for label in labels if has_labels]
-        tags += [_tag(kind, cell, side) for cell, side in zip(cells, sides)]
+    def line(cells: list[str], n_headings: int) -> str:
+        tags = [_tag("th" if j < n_headings else "td", cell, table.sides[j]) for j, cell in enumerate(cells)]
         return f"<tr>{''.join(tags)}</tr>"
 
-    body = [line(labels, "td", row) for labels, row in zip(_row_labels(frame.index, digits), rows)]
-    width = len(corner) + len(columns)
+    width = len(table.header)
+    body = [line(row, table.n_labels) for row in table.rows]
     body += [f'<tr><td colspan="{width}" style="text-align:left">{html.escape(note)}</td></tr>' for note in notes]
     page = (
         f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(caption)}</p><div style="overflow-x:auto">'
-        f'<table class="dataframe"><thead>{line(corner, "th", columns)}</thead><tbody>{"".join(body)}</tbody></table>'
+        f'<table class="dataframe"><thead>{line(table.header, width)}</thead><tbody>{"".join(body)}</tbody></table>'
         "</div></div>"
     )
-    text = pd.DataFrame(rows, frame.index, columns).to_string(index=has_labels) if rows else "(no rows)"
+    text = pd.DataFrame(table.rows, columns=table.header).to_string(index=False) if table.rows else "(no rows)"
     numbers = (frame if values is None else values).select_dtypes("number").to_numpy(float, na_value=np.nan)
     _publish({"text/html": page, "text/plain": "\n".join([caption, text, *notes])}, numbers, tolerance)
 
@@ -127,13 +98,23 @@ def plotted_values(figure: Figure) -> list[float]:
     return [value for values in series for value in _digest(values)]
 
 
-def show_figure(figure: Figure, caption: str, source: str, standin: bool, path: Path | None, tolerance: float) -> None:
-    """Write the data's source under the figure, save it for print if there is a path, and show it."""
-    footer = textwrap.fill(plain(source), int(figure.get_figwidth() * 17))
-    figure.text(
+def show_figure(
+    figure: Figure,
+    caption: str,
+    source: str,
+    standin: bool,
+    path: Path | None,
+    tolerance: float,
+    for_print: Sequence[Path] = (),
+) -> None:
+    """Write the data's source under the figure, save it if there is a path, and show it.
+
+    The files `for_print` lack that line, unless it is the warning on a stand-in.
+    """
+    footer = figure.text(
         0.005,
         -0.012,
-        footer,
+        textwrap.fill(plain(source), int(figure.get_figwidth() * 17)),
         va="top",
         size=7.5,
         color=RED if standin else "#666666",
@@ -153,4 +134,7 @@ def show_figure(figure: Figure, caption: str, source: str, standin: bool, path: 
     bundle = {"image/png": b64encode(picture.getvalue()).decode(), "text/plain": f"{caption} {source}"}
     _publish(bundle, plotted_values(figure), tolerance, **{"image/png": {"width": width, "alt": caption}})
     show_plain(caption, tolerance)
+    if for_print:
+        footer.set(text="STAND-IN DATA, not the paper's." if standin else "")
+        save_for_print(figure, for_print)
     plt.close(figure)

@@ -23,6 +23,7 @@ from subspace_lab.papers import against_published, agreement_summary, layout, mi
 from subspace_lab.papers.agreement import provisional, split_table
 from subspace_lab.papers.experiment import Experiment
 from subspace_lab.places import FIGURES
+from subspace_lab.report.export import latex
 from subspace_lab.report.plots import use_style
 from subspace_lab.report.tables import read_table, write_table
 
@@ -240,18 +241,27 @@ class LabBook:
         values: pd.DataFrame | None = None,
         digits: int = 2,
         tolerance: float = 0,
+        export: str = "",
     ) -> None:
-        """Show a table. If its cells are text, `values` holds the numbers behind them."""
+        """Show a table. If its cells are text, `values` holds the numbers behind them. It exports as `export`.tex."""
         source = self._describe(sources)
         caption = f"{source.words} {caption}" if source.is_standin else caption
         display.show_table(frame, caption, values, digits, tolerance)
+        for path in self._exports(export, ["tex"]):
+            path.write_text(latex(frame, caption, digits), encoding="utf-8")
 
     def figure(
         self, figure: Figure, caption: str, sources: Sources = None, *, save: str = "", tolerance: float = 0
     ) -> None:
         """Show a figure with its data's credit, and save it as `save`.png if that is given."""
         source, path = self._describe(sources), self._path(f"{save}.png") if save else None
-        display.show_figure(figure, caption, source.words, source.is_standin, path, tolerance)
+        for_print = self._exports(save, ["pdf", "svg"])
+        display.show_figure(figure, caption, source.words, source.is_standin, path, tolerance, for_print)
+
+    def _exports(self, name: str, formats: list[str]) -> list[Path]:
+        """The files to write in those of the formats that `--export` asked for."""
+        asked = os.environ.get("SUBSPACE_LAB_EXPORT", "").split(",")
+        return [self._path(f"{name}.{suffix}") for suffix in formats if name and suffix in asked]
 
     def _describe(self, sources: Sources) -> Credit:
         if sources is None:

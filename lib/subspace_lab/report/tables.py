@@ -1,9 +1,11 @@
 """Tables of results: their files, their usual rearrangements, and their text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from subspace_lab.data.catalogue import CATALOGUE
@@ -23,7 +25,8 @@ class Strong(str):
 def read_table(path: Path) -> pd.DataFrame:
     """A CSV of results. Only an empty cell is missing, and counts stay whole numbers."""
     counts = dict.fromkeys(("train_per_subject", "unlabelled_per_subject", "n_splits"), "Int64")
-    return pd.read_csv(path, dtype={**counts, "dataset": str}, keep_default_na=False, na_values=[""])
+    texts = dict.fromkeys(("dataset", "method", "tested", "right"), str)
+    return pd.read_csv(path, dtype={**counts, **texts}, keep_default_na=False, na_values=[""])
 
 
 def _no_formula(value: object) -> object:
@@ -31,9 +34,10 @@ def _no_formula(value: object) -> object:
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front. A .gz file holds no date."""
     safe = table.map(_no_formula).astype(table.select_dtypes("Int64").dtypes.to_dict())
-    safe.to_csv(path, index=False, float_format="%.8g", lineterminator="\n")
+    packing = {"method": "gzip", "mtime": 0} if path.suffix == ".gz" else None
+    safe.to_csv(path, index=False, float_format="%.8g", lineterminator="\n", compression=packing)
 
 
 def by_method(rows: pd.DataFrame, keys: str | Sequence[str], value: str = "score") -> pd.DataFrame:
@@ -114,6 +118,51 @@ def grid(cells: pd.DataFrame, rows: Sequence[str], column: str, text: Callable[[
         line[label(cell[column])] = text(cell)
     index = pd.MultiIndex.from_tuples(list(lines), names=[HEADINGS.get(key, key) for key in rows])
     return pd.DataFrame(list(lines.values()), index, dtype=object).fillna("")
+
+
+class TextTable(NamedTuple):
+    """A table as it is printed. Each row starts with `n_labels` keys, and each column stands "left" or "right"."""
+
+    header: list[str]
+    rows: list[list[str]]
+    n_labels: int
+    sides: list[str]
+
+
+def _text(value: Any, digits: int) -> str:
+    if isinstance(value, str):
+        return value
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{round(float(value), digits) + 0:.{digits}f}"  # adding 0 turns -0.0 into 0.0
+    return str(value)
+
+
+def _side(column: list[str]) -> str:
+    """Words stand left, and numbers right."""
+    return "left" if any(text[:1].isalpha() and text != "not run" for text in column) else "right"
+
+
+def _row_labels(index: pd.Index, digits: int) -> Iterator[list[str]]:
+    """Each row's keys, blank as far as they repeat the row above."""
+    above: tuple[Any, ...] = ()
+    for key in index:
+        keys = key if isinstance(key, tuple) else (key,)
+        yield ["" if keys[: i + 1] == above[: i + 1] else _text(keys[i], digits) for i in range(index.nlevels)]
+        above = keys
+
+
+def as_text(frame: pd.DataFrame, digits: int) -> TextTable:
+    """An index that only counts the rows is left out."""
+    has_labels = any(frame.index.names) or not isinstance(frame.index, pd.RangeIndex)
+    corner = [str(name or "") for name in frame.index.names] if has_labels else []
+    columns = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in frame.columns]
+    rows = [[_text(value, digits) for value in row] for row in frame.itertuples(index=False)]
+    sides = ["left"] * len(corner) + [_side([row[j] for row in rows]) for j in range(len(columns))]
+    if has_labels:
+        rows = [labels + row for labels, row in zip(_row_labels(frame.index, digits), rows)]
+    return TextTable(corner + columns, rows, len(corner), sides)
 
 
 def with_spread(mean: float, sd: float, digits: int = 2) -> str:

@@ -1,0 +1,70 @@
+"""Tables as LaTeX and figures as vector graphics, for a manuscript."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.offsetbox import OffsetImage
+from matplotlib.text import Text
+from pylatexenc.latexencode import unicode_to_latex
+
+from subspace_lab.report.tables import Strong, as_text
+
+ONE_COLUMN, TWO_COLUMNS = 3.4, 7.0  # inches, in a usual journal
+FONT_SIZE = 7  # points
+_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+def _escaped(text: str) -> str:
+    words = unicode_to_latex(" ".join(text.split()), unknown_char_policy="unihex", unknown_char_warning=False)
+    return rf"\textbf{{{words}}}" if isinstance(text, Strong) else words
+
+
+def _line(cells: list[str]) -> str:
+    """The first cell is in braces, or a [ or * in front of it would belong to the end of the line before."""
+    first, *others = map(_escaped, cells)
+    return " & ".join([f"{{{first}}}", *others]) + r" \\"
+
+
+def latex(frame: pd.DataFrame, caption: str, digits: int = 2) -> str:
+    """A booktabs table, with its notes added to the caption."""
+    table = as_text(frame, digits)
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        r"\begin{table*}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+        rf"\caption{{{_escaped(' '.join([caption, *frame.attrs.get('notes', [])]))}}}",
+        rf"\begin{{tabular}}{{{''.join(side[0] for side in table.sides)}}}",
+        r"\toprule",
+        _line(table.header),
+        r"\midrule",
+        *map(_line, table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _fit_to_page(figure: Figure) -> None:
+    """Lay the figure out anew, with type of one readable size: a single plot for one column, and others for two."""
+    width, height = figure.get_size_inches()
+    scale = (ONE_COLUMN if len(figure.axes) == 1 and width <= TWO_COLUMNS else TWO_COLUMNS) / width
+    figure.set_size_inches(width * scale, height * max(scale, scale**0.6))  # the labels shrink less than the plot
+    for ax in figure.axes:
+        ax.tick_params(labelsize=FONT_SIZE)
+    for text in figure.findobj(Text):
+        text.set_fontsize(FONT_SIZE)
+    for thumbnail in figure.findobj(OffsetImage):
+        thumbnail.set_zoom(thumbnail.get_zoom() * scale)
+
+
+def save_for_print(figure: Figure, paths: Iterable[Path]) -> None:
+    """Write .pdf and .svg files at the size at which a journal prints them. The figure is changed for that."""
+    _fit_to_page(figure)
+    with mpl.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "0"}):  # fonts that publishers accept; the same ids
+        for path in paths:
+            figure.savefig(path, dpi=300, bbox_inches="tight", pad_inches=0.02, metadata=_UNDATED[path.suffix[1:]])
