@@ -95,7 +95,7 @@ def load(
         The folder of a licensed copy of AR.
     **options : dict
         How to read your own files, as for `subspace-lab compare`: ignore, keep, missing, header, separator, decimal,
-        encoding, sheet, features, samples, size, merge_case, subsample and seed.
+        encoding, sheet, features, samples, size, merge_case, subsample, seed and groups.
 
     Returns
     -------

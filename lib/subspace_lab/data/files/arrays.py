@@ -2,10 +2,12 @@
 
 import io
 import math
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -17,7 +19,8 @@ from scipy.io import matlab
 
 from subspace_lab.data.dataset import DataError
 from subspace_lab.data.files import reading, text
-from subspace_lab.data.files.columns import unnamed, usable
+from subspace_lab.data.files.columns import usable
+from subspace_lab.data.files.form import Form, unnamed
 from subspace_lab.data.files.reading import Contents, Options, class_name, listed
 
 FEATURES = ("fea", "x", "data", "features", "images")
@@ -88,8 +91,8 @@ def _pick(variables: list[Variable], wanted: str, usual: tuple[str, ...], option
     return found[0]
 
 
-def _labels(name: str, stored: Any, notes: list[str]) -> list[str]:
-    """From numbers, text, a cell array or a matrix with a single 1 per sample. NaN marks an unlabelled sample."""
+def _names(name: str, stored: Any, option: str) -> list[str]:
+    """From numbers, text, a cell array or a matrix with a single 1 per sample. NaN gives no name."""
     if isinstance(stored, list | str):  # a cell array, or one letter per sample
         stored = [str(np.ravel(item)[0]) if np.size(item) else "" for item in stored]
     values = np.squeeze(stored.toarray() if sparse.issparse(stored) else stored)
@@ -97,9 +100,13 @@ def _labels(name: str, stored: Any, notes: list[str]) -> list[str]:
         if values.ndim == 2 and (np.sum(matrix == 1, axis=1) == 1).all():
             values = np.argmax(matrix, axis=1) + 1
     if values.ndim != 1 or values.dtype.names:
-        raise DataError(f"{name!r} should hold one class per sample. Name another array with --label.")
+        raise DataError(f"{name!r} should hold one entry per sample. Name another array with {option}.")
     texts = np.char.decode(values, "utf-8", "backslashreplace") if values.dtype.kind == "S" else values.astype(str)
-    labels = [class_name(label) for label in np.where(values != values, "", texts)]  # only NaN differs from itself
+    return [class_name(label) for label in np.where(values != values, "", texts)]  # only NaN differs from itself
+
+
+def _labels(name: str, stored: Any, notes: list[str]) -> list[str]:
+    labels = _names(name, stored, "--label")
     classes = set(labels) - {""}
     if len(classes) > 2 and [label for label in classes if label.startswith("-")] == ["-1"]:
         notes.append("The samples with the label -1 were taken as unlabelled.")
@@ -118,37 +125,60 @@ def _sample_axis(name: str, shape: tuple[int, ...], n: int, samples: str) -> int
     return fitting[0]
 
 
-def _contents(stored: Any, labels: list[str], options: Options, notes: list[str]) -> Contents:
+def _contents(
+    stored: Any, labels: list[str], options: Options, notes: list[str], groups: Sequence[str] = ()
+) -> Contents:
     """From a matrix or a stack of images, with the samples along the first axis."""
     rows = reading.chosen_rows(labels, options, notes)
     values = stored.tocsr()[rows].toarray() if sparse.issparse(stored) else stored[rows]
     contents = Contents(values.astype(float, copy=False), [labels[i] for i in rows], notes)
+    contents.groups = [groups[i] for i in rows] if groups else []
     if values.ndim == 2:
         contents.feature_names = [unnamed(j) for j in range(values.shape[1])]
         return usable(contents, (rows + 1).tolist(), options, None, {})
     if len(broken := rows[~np.isfinite(contents.values).all(axis=(1, 2))]):
         raise DataError(f"The images {listed(broken + 1)} have pixels that are not numbers.")
-    contents.values = reading.as_brightness(contents.values, notes)
+    contents.values, scale = reading.as_brightness(contents.values, options, notes)
+    contents.form = Form(scale=scale)
     return contents
+
+
+def _groups(path: Path, variables: list[Variable], wanted: str, n_samples: int) -> list[str]:
+    variable = _pick(variables, wanted, (), "--groups")
+    groups = _names(variable.name, _read(path, variable), "--groups")
+    if len(groups) != n_samples:
+        raise DataError(f"{variable.name!r} should hold one group for each of the {n_samples:,} samples.")
+    return groups
 
 
 def read_arrays(path: Path, options: Options) -> Contents:
     with reading.refusing(f"{path.suffix.lower()} file"):
         variables = list(_npz_variables(path) if path.suffix.lower() == ".npz" else _mat_variables(path))
     samples = _pick(variables, options.features, FEATURES, "--features")
-    classes = _pick(variables, options.label, LABELS, "--label")
-    reading.check_size(max(classes.shape, default=0), 1, options)
-    reading.check_bytes(8 * math.prod(classes.shape))
-    notes = [f"The samples come from {samples.name!r} and their classes from {classes.name!r}."]
-    labels = _labels(classes.name, _read(path, classes), notes)
-    axis = _sample_axis(samples.name, samples.shape, len(labels), options.samples)
+    if options.like and not options.needs_classes:
+        if len(samples.shape) not in (2, 3):
+            raise DataError(f"{samples.name!r} should be a matrix or a stack of images, also for a single sample.")
+        axis = options.like.axis
+        notes, labels = [], [""] * samples.shape[axis]
+    else:
+        classes = _pick(variables, options.label, LABELS, "--label")
+        reading.check_size(max(classes.shape, default=0), 1, options)
+        reading.check_bytes(8 * math.prod(classes.shape))
+        notes = [f"The samples come from {samples.name!r} and their classes from {classes.name!r}."]
+        labels = _labels(classes.name, _read(path, classes), notes)
+        axis = _sample_axis(samples.name, samples.shape, len(labels), options.samples)
+    groups = _groups(path, variables, options.groups, len(labels)) if options.groups else []
     reading.check_size(len(labels), math.prod(samples.shape) // max(len(labels), 1), options)
     stored = _read(path, samples)
     if not hasattr(stored, "dtype") or stored.dtype.kind not in "biuf":
         raise DataError(f"{samples.name!r} does not hold real numbers. Name another array with --features.")
     if sparse.issparse(stored):
-        return _contents(stored.T if axis else stored, labels, options, notes)
-    return _contents(np.moveaxis(stored.reshape(samples.shape), axis, 0), labels, options, notes)
+        stored = stored.T if axis else stored
+    else:
+        stored = np.moveaxis(stored.reshape(samples.shape), axis, 0)
+    contents = _contents(stored, labels, options, notes, groups)
+    contents.form = replace(contents.form, axis=axis)
+    return contents
 
 
 def read_mat(path: Path, options: Options) -> Contents:
@@ -164,10 +194,16 @@ def read_mat(path: Path, options: Options) -> Contents:
 def read_libsvm(path: Path, options: Options) -> Contents:
     from sklearn.datasets import load_svmlight_file
 
+    raw = text.unpacked(path)
+    from_zero = options.like.from_zero if options.like else bool(re.search(rb"(?m)^[^#\n]*[ \t]0:", raw))
     with reading.refusing("LIBSVM file with one class per row"):
-        stored, classes = load_svmlight_file(io.BytesIO(text.unpacked(path)))
+        stored, classes = load_svmlight_file(io.BytesIO(raw), zero_based=from_zero)
+    if options.like and stored.shape[1] < len(options.like.columns):  # the last features may be zero throughout
+        stored.resize(len(classes), len(options.like.columns))
     reading.check_size(len(classes), stored.shape[1], options)
     labels = ["" if np.isnan(number) else class_name(str(number)) for number in classes]
     if options.label or reading.are_measurements(labels):
         raise DataError("Each row of a LIBSVM file must start with its class, not a measurement. It takes no --label.")
-    return _contents(stored, labels, options, ["It is in LIBSVM's format, so each row starts with its class."])
+    contents = _contents(stored, labels, options, ["It is in LIBSVM's format, so each row starts with its class."])
+    contents.form = replace(contents.form, from_zero=from_zero)
+    return contents

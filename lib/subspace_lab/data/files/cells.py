@@ -58,7 +58,7 @@ def kind_of(cell: Cell) -> str:
     return "text" if value is None else "blank" if math.isnan(value) else "number"
 
 
-def decimal_mark(rows: Iterable[Row], target: int, separator: str) -> str:
+def decimal_mark(rows: Iterable[Row], target: int | None, separator: str) -> str:
     """The mark under which more cells are numbers, apart from the classes in the column `target`."""
     votes, doubtful = Counter[str](), None
     for number, cells in rows:

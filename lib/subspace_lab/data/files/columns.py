@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from subspace_lab.data.dataset import Array, DataError
+from subspace_lab.data.files.form import Form, unnamed
 from subspace_lab.data.files.reading import Contents, Options, clean, listed
 
 IDENTIFIER = (
@@ -16,10 +17,6 @@ IDENTIFIER = (
     r"|^(subject|patient|participant)(id)?$|^(sample|case|record|row|user|image)id$)"
 )
 COUNTER = r"(?i)^(#|idx|row|sample|case|record|obs)$|^((sample|subject|patient|case|row|s)\W?_?)?(no|nr|num|number)\.?$"
-
-
-def unnamed(j: int) -> str:
-    return f"column {j + 1}"
 
 
 def first_named(names: Sequence[str]) -> int:
@@ -57,20 +54,18 @@ def _identifies(name: str, values: Array, numbers: Sequence[int]) -> bool:
     return n >= 8 and bool(evenly_spaced or expected_ties > 7)
 
 
-def usable(
+def _features(
     table: Contents, numbers: Sequence[int], options: Options, target: int | None, texts: Mapping[int, tuple[int, str]]
-) -> Contents:
-    """The table without the classes' column `target`, text, row numbers and gaps.
-
-    `numbers` are the rows' numbers in the file. `texts` tells how many cells of a column hold text, and shows one.
-    """
+) -> list[int]:
+    """The places of the columns to use. A note names the others."""
     values, names, notes = table.values, table.feature_names, table.notes
     ignored = {column_number(name, names, "--ignore") for name in options.ignore}
     kept = {column_number(name, names, "--keep") for name in options.keep}
     known, n_index = np.isfinite(values), first_named(names)
-    used, reasons = np.zeros(len(names), dtype=bool), dict[str, list[str]]()
+    grouping = column_number(options.groups, names, "--groups") if options.groups and target is not None else None
+    used, reasons = [], dict[str, list[str]]()
     for j, (name, count) in enumerate(zip(names, known.sum(axis=0))):
-        if j == target or (name == unnamed(j) and not count and j not in texts):
+        if j in (target, grouping) or (name == unnamed(j) and not count and j not in texts):
             continue
         if j in ignored:
             reason = "as asked"
@@ -84,26 +79,45 @@ def usable(
         elif j not in kept and (j < n_index or _identifies(name, values[:, j], numbers)):
             reason = "that look like row numbers or identifiers (--keep uses them)"
         else:
-            used[j] = True
+            used.append(j)
             continue
         reasons.setdefault(reason, []).append(name)
     notes += [f"Left out columns {reason}: {listed(columns, 50)}." for reason, columns in reasons.items()]
+    return used
 
-    gaps: Any = ~known & used
+
+def usable(
+    table: Contents, numbers: Sequence[int], options: Options, target: int | None, texts: Mapping[int, tuple[int, str]]
+) -> Contents:
+    """The table without the classes' column `target`, the groups, text, row numbers and gaps.
+
+    `numbers` are the rows' numbers in the file. `texts` tells how many cells of a column hold text, and shows one.
+    """
+    values, names, notes = table.values, table.feature_names, table.notes
+    used = options.like.places_in(names)[0] if options.like else _features(table, numbers, options, target, texts)
+    if worded := [j for j in used if j in texts]:
+        raise DataError(f"The column {names[worded[0]]!r} should hold numbers, but has {texts[worded[0]][1]}.")
+
+    gaps: Any = ~np.isfinite(values)[:, used]
     rows = np.ones(len(values), dtype=bool)
     if gaps.any():
-        gappy_columns, gappy_rows = compress(names, gaps.any(axis=0)), compress(numbers, gaps.any(axis=1))
+        gappy_columns = [names[j] for j in compress(used, gaps.any(axis=0))]
+        gappy_rows = compress(numbers, gaps.any(axis=1))
         where = f"Values are missing or infinite in the columns {listed(gappy_columns)}, in rows {listed(gappy_rows)}."
+        if options.like and options.missing != "drop-rows":
+            raise DataError(f"{where} Fill them in, or remove those rows.")
         if not options.missing:
             raise DataError(f"{where} Fill them in, or use --missing drop-rows or --missing drop-columns.")
         if options.missing == "drop-rows":
             rows = ~gaps.any(axis=1)
         else:
-            used &= ~gaps.any(axis=0)
+            used = list(compress(used, ~gaps.any(axis=0)))
         notes.append(f"{where} Those {options.missing.removeprefix('drop-')} were left out.")
-    if not used.any() or not rows.any():
+    if not used or not rows.any():
         raise DataError(" ".join(["No numbers are left to use.", *notes]))
-    return Contents(values[np.ix_(rows, used)], list(compress(table.labels, rows)), notes, list(compress(names, used)))
+    labels, groups = list(compress(table.labels, rows)), list(compress(table.groups, rows))
+    form = Form(columns=tuple(names), used=tuple(used), target=target)
+    return Contents(values[np.ix_(rows, used)], labels, notes, form.features, groups=groups, form=form)
 
 
 def telltales(X: Array, y: Array) -> Array:

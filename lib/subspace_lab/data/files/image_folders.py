@@ -14,6 +14,7 @@ from PIL import Image, ImageOps
 
 from subspace_lab.data.dataset import Array, DataError
 from subspace_lab.data.files import reading
+from subspace_lab.data.files.form import Form
 from subspace_lab.data.files.reading import Contents, Options, clean, listed, natural
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM", "WEBP", "JPEG2000", "AVIF", "TGA")
@@ -110,7 +111,10 @@ def _classes(files: list[Path], label: str) -> dict[Path, str]:
     ways = ", ".join(f"--label {level} if it is {names[0]!r}" for level, names in varying.items())
     doubt = f"The class of {str(nested[0])!r} is ambiguous. Use {ways}, or --label name if it is in the file's name."
     if any(reading.are_splits(names) for names in varying.values()):
-        raise DataError(f"Its folders look like a training and a test set. Give one alone, or pool them. {doubt}")
+        raise DataError(
+            "Its folders look like a training and a test set. Give the training folder as the PATH and the other "
+            f"with --test, or pool them. {doubt}"
+        )
     if len(varying) > 1:
         raise DataError(doubt)
     return _classes(files, str(min(varying, default="name")))
@@ -138,7 +142,15 @@ def _grey(image: Image.Image, shape: tuple[int, int] | None) -> Array:
     return np.asarray(image, dtype=float) / (white or 1)
 
 
-def _pixels(folder: Path, files: list[Path], options: Options, notes: list[str]) -> Array:
+def _groups(files: list[Path], level: str) -> list[str]:
+    """Each file's folder at this level."""
+    if not re.fullmatch(r"[1-9]", level) or any(len(file.parts) <= int(level) for file in files):
+        raise DataError(f"--groups {level!r} is not possible here: use a level of folders that every image has, as 1.")
+    return [clean(file.parts[int(level) - 1]) for file in files]
+
+
+def _images(folder: Path, files: list[Path], labels: list[str], options: Options, notes: list[str]) -> Contents:
+    groups = _groups(files, options.groups) if options.groups else []
     greys, unscaled, stacks, n_colour = [], [], [], 0
     for i, file in enumerate(files):
         with _opened(folder, file) as image:
@@ -163,17 +175,27 @@ def _pixels(folder: Path, files: list[Path], options: Options, notes: list[str])
         notes.append(f"All images were resized to {height}x{width}.")
     if stacks:
         notes.append(f"Only the first page or frame was read of {listed(stacks)}. Save each as a file to use all.")
+    scale = None
     if unscaled:
-        pixels[unscaled] = reading.as_brightness(pixels[unscaled], notes, "Floating-point and 32-bit images")
+        what = "Floating-point and 32-bit images"
+        pixels[unscaled], scale = reading.as_brightness(pixels[unscaled], options, notes, what)
     if dark := [str(file) for file, grey in zip(files, pixels) if 0 < grey.max() < 1 / 64]:
         notes.append(f"Some images are almost black, perhaps saved on another scale: {listed(dark)}.")
-    return pixels
+    checksums = {clean(file.as_posix()): hashlib.sha256((folder / file).read_bytes()).hexdigest() for file in files}
+    return Contents(pixels, labels, notes, checksums=checksums, groups=groups, form=Form(is_folder=True, scale=scale))
+
+
+def read_image(path: Path, options: Options) -> Contents:
+    """A single image, which has no class."""
+    return _images(path.parent, [Path(path.name)], [""], options, [])
 
 
 def read_folder(folder: Path, options: Options) -> Contents:
     found, others = _find(folder, options)
     if not found:
         raise DataError(f"It holds no images, only {listed(others)}." if others else "It holds no images.")
+    if not options.needs_classes:
+        return _images(folder, found, [""] * len(found), options, [])
     classes = _classes(found, options.label)
     if not options.label and reading.are_splits(classes.values()):
         raise DataError("Its file names mark a training and a test set. If those are the classes, use --label name.")
@@ -185,6 +207,4 @@ def read_folder(folder: Path, options: Options) -> Contents:
         notes.append(f"Skipped images that lie apart from the classes: {listed(loose, 50)}.")
     labels = [re.sub(r"(?i)^unlabell?ed$", "", clean(name)) for name in classes.values()]
     rows = reading.chosen_rows(labels, options, notes)
-    files, labels = [files[i] for i in rows], [labels[i] for i in rows]
-    checksums = {clean(file.as_posix()): hashlib.sha256((folder / file).read_bytes()).hexdigest() for file in files}
-    return Contents(_pixels(folder, files, options, notes), labels, notes, checksums=checksums)
+    return _images(folder, [files[i] for i in rows], [labels[i] for i in rows], options, notes)

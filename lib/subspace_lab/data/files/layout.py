@@ -9,7 +9,7 @@ from statistics import median
 from subspace_lab.data.dataset import DataError
 from subspace_lab.data.files import reading
 from subspace_lab.data.files.cells import Cell, Row, Table, head_of, kind_of, to_number
-from subspace_lab.data.files.columns import unnamed
+from subspace_lab.data.files.form import unnamed
 from subspace_lab.data.files.reading import Options, class_name, listed
 
 
@@ -92,7 +92,7 @@ def find_table(source: Callable[[], Iterator[Row]], options: Options, notes: lis
             yield Row(number, cells[: len(names)])
 
     head = head_of(rows_from(options.header or 0))
-    if len(head) < 2:
+    if len(head) < (1 if options.like else 2):
         raise DataError("It holds no samples.")
     if options.header is None:
         header, start = _words_above_numbers(head)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from subspace_lab.data.dataset import Array, DataError
+from subspace_lab.data.files.form import Form
 
 MAX_SAMPLES = 10_000
 MAX_FEATURES = 512 * 512
@@ -22,7 +23,7 @@ class ReadingWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Options:
-    """How to read a file. Each is an argument of `load` and an option of `subspace-lab compare`."""
+    """How to read a file. All but the last two are arguments of `load` and options of `subspace-lab compare`."""
 
     label: str = ""
     ignore: Sequence[str] = ()
@@ -39,6 +40,9 @@ class Options:
     merge_case: bool = False
     subsample: int | None = None
     seed: int = 0
+    groups: str = ""
+    like: Form | None = None  # of the training samples, if these are further ones
+    needs_classes: bool = True
 
     def __post_init__(self) -> None:
         for name in ("ignore", "keep"):
@@ -73,6 +77,8 @@ class Contents:
     notes: list[str] = field(default_factory=list)
     feature_names: list[str] = field(default_factory=list)
     checksums: dict[str, str] = field(default_factory=dict)
+    groups: list[str] = field(default_factory=list)
+    form: Form = Form()
 
 
 @contextmanager
@@ -156,11 +162,19 @@ def chosen_rows(labels: Sequence[str], options: Options, notes: list[str]) -> Ar
     return np.sort(np.concatenate([rows[:share] for rows, share in zip(classes, shares)]))
 
 
-def as_brightness(values: Array, notes: list[str], what: str = "Pixel values") -> Array:
-    """Pixels of unknown depth on one scale from 0 to 1: as 8 or 16 bits if they fill those, or else by their range."""
+def _black_and_white(values: Array) -> tuple[float, float]:
+    """As 8 or 16 bits if the pixels fill those, or else by their range."""
     black, white = min(values.min(), 0), values.max()
     if black == 0:
         white = next((full for full in (255, 65535) if full / 4 < white <= full), max(white, 1))
+    return float(black), float(white if white > black else black + 1)
+
+
+def as_brightness(
+    values: Array, options: Options, notes: list[str], what: str = "Pixel values"
+) -> tuple[Array, tuple[float, float]]:
+    """Pixels of unknown depth from 0 to 1, and their black and white. Further samples keep the training samples'."""
+    black, white = options.like.scale if options.like and options.like.scale else _black_and_white(values)
     if (black, white) != (0, 1):
         notes.append(f"{what} were scaled to 0 to 1, with {black:g} as black and {white:g} as white.")
-    return (values - black) / (white - black or 1)
+    return (values - black) / (white - black), (black, white)

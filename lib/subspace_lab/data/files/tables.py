@@ -10,7 +10,7 @@ from typing import Any
 from subspace_lab.data.dataset import DataError
 from subspace_lab.data.files import reading, text
 from subspace_lab.data.files.cells import HEAD, Cell, Row, Table
-from subspace_lab.data.files.columns import unnamed
+from subspace_lab.data.files.form import unnamed
 from subspace_lab.data.files.layout import find_table
 from subspace_lab.data.files.reading import Contents, Options, clean, listed
 from subspace_lab.data.files.samples import read_samples
