@@ -14,9 +14,8 @@ MOVED = {
     "comparison": {
         "_released.adapters": "twin_safe_splits",
         "comparison.contest": "draw_map",
-        "comparison.recipe": "source_code",
+        "comparison.released": "answer compare_scores source_code",
         "comparison.samples": "read reading_options",
-        "comparison.verdicts": "answer compare_scores",
         "experiments.splits": "originals",
         "experiments.tuning": "Method tune tuned_score",
     },

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from subspace_lab.cli.options import Assignments, Jobs, Out, Profile, Scheduler
+from subspace_lab.cli.options import Assignments, Export, Jobs, Methods, Out, Profile, Scheduler
 
 NOTEBOOK = "beyond/your_data"
 
@@ -46,6 +46,14 @@ def compare(
     assignments: Assignments = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    methods: Methods = None,
+    only: Annotated[str, _option("A,B", "Run only these of the built-in methods.")] = "",
+    groups: Annotated[
+        str, _option("COLUMN", "Keep each group, such as a patient, on one side of every split. Or a level of folders.")
+    ] = "",
+    test: Annotated[str, _option("PATH", "Test on these samples, instead of on random splits.")] = "",
+    metric: Annotated[str, _option("NAME", "A scikit-learn scorer, such as balanced_accuracy.")] = "accuracy",
+    export: Export = None,
 ) -> None:
     """Is anything more elaborate than PCA or RDA worth it on your data? With no PATH, on scikit-learn's digits."""
     from subspace_lab.cli import plans
@@ -69,14 +77,20 @@ def compare(
         "sheet": sheet,
         "features": features,
         "samples": samples,
+        "methods": methods or [],
+        "only": [name.strip() for name in only.split(",") if name.strip()],
+        "groups": groups,
+        "test": test,
+        "metric": metric,
     }
     [step] = plans.plan([NOTEBOOK], assignments or [], profile=profile)
     for name, value in flags.items():
         parameter = step.notebook.parameters[name]
         if value != parameter.default:
             step.values.setdefault(name, parameter.check(value))
-    _show_data(step.parameters)
-    with carried_out([step], out, plans.worker_environment(jobs, scheduler)) as done:
+    environment = plans.export_environment(export) | plans.worker_environment(jobs, scheduler)
+    _check_and_show(step.parameters)
+    with carried_out([step], out, environment) as done:
         _flatten(done.folder)
         report = done.folder / "report.html"
         answer = write_report(done.folder / "your_data.ipynb", report)
@@ -84,13 +98,21 @@ def compare(
     print(f"\nThe report is {report}, with comparison.csv, the figures and the notebook beside it.")
 
 
-def _show_data(parameters: dict[str, Any]) -> None:
-    """Read the data now, so that bad input is refused before anything is written."""
-    from subspace_lab.comparison.samples import read, reading_options
+def _check_and_show(parameters: dict[str, Any]) -> None:
+    """Read the data and set the comparison up now, so that bad input is refused before anything is written."""
+    from subspace_lab.comparison.contest import set_up
+    from subspace_lab.comparison.samples import read, reading_options, with_test_set
+    from subspace_lab.experiments.own import load_methods
 
+    own = load_methods(parameters["methods"])
     dataset = read(parameters["path"], reading_options(parameters), parameters["drop_small"], parameters["data"])
+    if parameters["test"]:
+        dataset = with_test_set(dataset, parameters["test"], parameters["drop_small"])
+    same = {name: parameters[name] for name in ("seed", "profile", "n_splits", "include_slow")}
+    contest = set_up(dataset, own, only=parameters["only"] or None, scoring=parameters["metric"], **same)
     (n, width), classes = dataset.X.shape, len(dataset.class_names)
     lines = [f"Read {n:,} samples of {width:,} values in {classes:,} classes.", *dataset.notes]
+    lines += contest.protocol.remarks
     if n > 3000:
         lines.append("Time grows at least with the square of the samples: --subsample 2000 gives an answer sooner.")
     print("\n  ".join(lines), file=sys.stderr)

@@ -1,20 +1,56 @@
 """The methods that are compared, with their grids cut to the size of the data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import PCA, KernelPCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import RidgeClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, normalize
+from sklearn.utils import get_tags
 
 from subspace_lab import methods
 from subspace_lab.data import Dataset
+from subspace_lab.errors import UsageError
+from subspace_lab.experiments.evaluation import parts_of
+from subspace_lab.experiments.own import OwnMethod
 from subspace_lab.experiments.tuning import Method
 from subspace_lab.kinds import pick
 from subspace_lab.methods.base import Array
 
 FEW = 500  # up to this many labelled samples, scores are noisy and even the slow methods are quick
+SIMPLE = ("PCA", "RDA", "no reduction", "whitened PCA", "shrinkage LDA", "linear classifier")  # the first wins a tie
+MEANINGS = {
+    "no reduction": "the nearest neighbour on all values",
+    "PCA": "principal component analysis",
+    "whitened PCA": "principal component analysis with every component scaled to unit variance",
+    "KPCA": "kernel principal component analysis",
+    "LLE": "locally linear embedding",
+    "ISOMAP": "isometric mapping",
+    "CCA": "curvilinear component analysis",
+    "LPP": "locality preserving projection",
+    "OLPP": "orthogonal locality preserving projection",
+    "ONPP": "orthogonal neighbourhood preserving projection",
+    "SPP": "sparsity preserving projection",
+    "GoLPP": "graph-optimised locality preserving projection",
+    "SOM": "a self-organising map",
+    "ViSOM": "a visualisation-induced self-organising map",
+    "gViSOM": "a growing visualisation-induced self-organising map",
+    "2DPCA": "two-dimensional principal component analysis",
+    "BPCA": "block-based principal component analysis",
+    "RDA": "regularised discriminant analysis",
+    "shrinkage LDA": "linear discriminant analysis with a shrunk covariance",
+    "linear classifier": "a ridge classifier on all values",
+    "LapLDA": "Laplacian linear discriminant analysis",
+    "supervised LPP": "locality preserving projection on a graph of the classes",
+    "SDA": "semi-supervised discriminant analysis",
+    "GPDA": "globality preserving discriminant analysis",
+}
 
 
 @dataclass(frozen=True)
@@ -26,15 +62,16 @@ class Room:
     image_shape: tuple[int, int] | None
     profile: str
     seed: int
+    unequal_classes: bool = False
 
     @property
     def dimensions(self) -> int:
-        return max(1, min(50, self.n_rows - 2))
+        return max(1, min(100, self.n_rows - 2))
 
     @property
     def linear_dimensions(self) -> int:
-        """A linear map has no more dimensions than the data have."""
-        return min(self.dimensions, self.n_features)
+        """For a method that works on the leading principal components."""
+        return min(50, self.dimensions, self.n_features)
 
     @property
     def for_blocks(self) -> bool:
@@ -47,10 +84,16 @@ class Room:
     @property
     def fronts(self) -> list[int]:
         """Numbers of principal components to put in front of a linear map with a graph, which else fits noise."""
-        return _capped([50, 20], self.linear_dimensions)
+        return _capped([50, 20, 150], max(1, min(self.n_rows - 2, self.n_features)))
 
     def pca(self, n_components: int) -> PCA:
         return PCA(n_components, svd_solver="full" if self.n_features <= 200 else "randomized", random_state=self.seed)
+
+    def whole_pca(self, Z: Array, whiten: bool = False) -> PCA:
+        """With as many components as the rows Z can have."""
+        count = max(1, min(len(Z) - 1, int(np.count_nonzero(np.ptp(Z, axis=0)))))
+        is_quicker = 200 < self.n_features <= 2 * self.n_rows
+        return PCA(count, whiten=whiten, svd_solver="covariance_eigh" if is_quicker else "full")
 
 
 def _capped(values: Sequence[int], limit: int) -> list[int]:
@@ -86,6 +129,10 @@ def unsupervised(room: Room) -> dict[str, Method]:
     def kernel_pca(Z: Array, sharpness: float) -> KernelPCA:
         return KernelPCA(most, kernel="rbf", gamma=sharpness / _spread(Z), eigen_solver="dense")
 
+    def whitened_pca(Z: Array, cosine: bool) -> list[BaseEstimator]:
+        nearest = methods.NearestNeighbor()
+        return [room.whole_pca(Z, whiten=True), make_pipeline(Normalizer(), nearest) if cosine else nearest]
+
     def self_organising(kind: type[methods.SOM]) -> Method:
         grid = kind(n_steps=10_000, random_state=seed)
         if room.for_blocks:
@@ -95,7 +142,8 @@ def unsupervised(room: Room) -> dict[str, Method]:
     on_images = partial(Method, nested=False, takes_images=True)
     return {
         "no reduction": _fixed(nested=False),
-        "PCA": _fixed(room.pca(min(100, room.n_rows - 1, room.n_features))),
+        "PCA": Method(room.whole_pca),
+        "whitened PCA": Method(whitened_pca, {"cosine": [False, True]}, classifies=True),
         "KPCA": Method(kernel_pca, {"sharpness": [1, 0.25, 4]}),
         "LLE": Method(lambda Z, k: methods.LLE(most, k), neighbours),
         "ISOMAP": Method(lambda Z, k: methods.Isomap(most, k), neighbours),
@@ -123,16 +171,60 @@ def supervised(room: Room) -> dict[str, Method]:
     def lpp(Z: Array, front: int) -> list[BaseEstimator]:
         return [room.pca(front), methods.LPP(front, supervised=True)]
 
-    def sda(Z: Array, alpha: float, beta: float, k: int) -> methods.SDA:
-        return methods.SDA(alpha=alpha, beta=_ridge(Z, beta), n_neighbors=k, weight="heat")
+    def sda(Z: Array, alpha: float, ridge: float, k: int) -> methods.SDA:
+        return methods.SDA(alpha=alpha, beta=_ridge(Z, ridge), n_neighbors=k, weight="heat")
+
+    def lda(Z: Array, shrinkage: float) -> list[BaseEstimator]:
+        front = [room.whole_pca(Z)] if Z.shape[1] > 2 * len(Z) else []  # spares a features x features matrix
+        return [*front, LinearDiscriminantAnalysis(solver="eigen", shrinkage=shrinkage)]
+
+    def linear(Z: Array, ridge: float, balanced: bool) -> RidgeClassifier:
+        return RidgeClassifier(alpha=_ridge(Z, ridge), class_weight="balanced" if balanced else None)
+
+    classifier = partial(Method, nested=False, classifies=True)
+    weights = [False, True] if room.unequal_classes else [False]
 
     return {
-        "RDA": Method(lambda Z, alpha: methods.RDA(alpha=_ridge(Z, alpha)), {"alpha": penalties}),
+        "RDA": Method(lambda Z, ridge: methods.RDA(alpha=_ridge(Z, ridge)), {"ridge": penalties}),
+        "shrinkage LDA": classifier(lda, {"shrinkage": [0.3, 0.01, 0.9]}),
+        "linear classifier": classifier(linear, {"ridge": [1, 0.1, 0.01, 0.001, 10, 100], "balanced": weights}),
         "LapLDA": Method(laplda, {"alpha": penalties, "k": room.neighbourhoods}),
         "supervised LPP": Method(lpp, {"front": room.fronts}),
-        "SDA": Method(sda, {"alpha": [0.1, 10], "beta": penalties, "k": room.neighbourhoods}, takes_unlabelled=True),
+        "SDA": Method(sda, {"alpha": [0.1, 10], "ridge": penalties, "k": room.neighbourhoods}, takes_unlabelled=True),
         "GPDA": Method(lambda Z, alpha: methods.GPDA(alpha=alpha), {"alpha": [1, 0.01]}, takes_unlabelled=True),
     }
+
+
+def uses_labels(estimator: BaseEstimator) -> bool:
+    """By what it declares to scikit-learn."""
+    return any(get_tags(part).target_tags.required for part in parts_of(estimator))
+
+
+def users_own(name: str, own: OwnMethod, room: Room) -> Method:
+    """It chooses its `n_components` too, unless its grid says how. Seeds that it leaves open become the run's."""
+    if clashes := {"standardise", "dimensions", "unit_length", "Z"} & set(own.grid):
+        raise UsageError(f"The grid of {name} cannot hold {min(clashes)!r}, which compare sets itself. Rename it.")
+    parameters, grid = own.estimator.get_params(), own.grid
+    if "n_components" in parameters and "n_components" not in grid:
+        counts = _capped([2, 5, 10, 20, 50, 100], min(room.dimensions, room.n_features))
+        grid = {"n_components": list(dict.fromkeys([parameters["n_components"], *counts])), **grid}
+    seeds = {key: room.seed for key, value in parameters.items() if key.endswith("random_state") and value is None}
+    return Method(lambda Z, **settings: clone(own.estimator).set_params(**seeds | settings), grid, nested=False)
+
+
+def _on_unit_rows(build: Callable[..., Any], Z: Array, unit_length: bool, **settings: Any) -> Any:
+    if not unit_length:
+        return build(Z, **settings)
+    built = build(normalize(Z), **settings)
+    return [Normalizer(), *(built if isinstance(built, list) else [built])]
+
+
+def with_unit_length(method: Method, room: Room) -> Method:
+    """Lets it scale each row to unit length first, which takes away an image's brightness or a text's length."""
+    if method.takes_images or room.n_features < 20:
+        return method
+    grid = {"unit_length": [False, True], **method.grid}
+    return replace(method, build=partial(_on_unit_rows, method.build), grid=grid)
 
 
 def left_out(dataset: Dataset, room: Room, include_slow: bool) -> dict[str, str]:

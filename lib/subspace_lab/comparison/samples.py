@@ -1,5 +1,6 @@
 """Gets a data set ready for comparison."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -9,8 +10,10 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from subspace_lab.data import DataError, Dataset, load
+from subspace_lab.data.files.further import read_like
 from subspace_lab.data.files.reading import Options, ReadingWarning, listed
 from subspace_lab.experiments.splits import originals
+from subspace_lab.methods.base import Array
 
 LEAST = 3  # different samples of a class: one each to fit, to choose settings and to test
 
@@ -39,6 +42,11 @@ def read(path: str, options: Mapping[str, Any], drop_small: bool = False, data: 
         raise DataError(f"--{next(iter(options))} says how to read a file, but no PATH was given.")
     with warnings.catch_warnings(action="ignore", category=ReadingWarning):  # the report lists the notes
         dataset = load(path, data=data, **options) if path else _digits()
+    return splittable(dataset, drop_small)
+
+
+def splittable(dataset: Dataset, drop_small: bool = False) -> Dataset:
+    """With classes counted from 0 that are all large enough to split."""
     classes = np.setdiff1d(dataset.y, -1)
     names, notes = np.array(dataset.class_names or list(map(str, classes)), dtype=object), list(dataset.notes)
     y, first = np.where(dataset.y == -1, -1, np.searchsorted(classes, dataset.y)), originals(dataset.X)
@@ -61,6 +69,42 @@ def read(path: str, options: Mapping[str, Any], drop_small: bool = False, data: 
     y = np.where(y == -1, -1, np.cumsum(large)[y] - 1)
     dataset = replace(dataset, y=y, class_names=tuple(names[large]), notes=tuple(notes))
     return dataset if keep.all() else dataset.subset(keep)
+
+
+def with_test_set(dataset: Dataset, path: str, drop_small: bool = False) -> Dataset:
+    """The training samples followed by those at `path`, which `factors["is_test"]` marks."""
+    test = read_like(path, dataset)
+    fold = str.casefold if test.options.merge_case else str
+    codes = {fold(name): code for code, name in enumerate(dataset.class_names)}
+    y = np.array([*(codes.get(fold(name), -1) for name in test.class_names), -1])[test.y]
+    notes = [f"The test set is {test.title}, with {np.sum(y != -1):,} samples."]
+    notes += [f"Test set: {note}" for note in test.notes[1:]]
+    if strangers := [name for name in test.class_names if fold(name) not in codes]:
+        unknown = f"test samples of classes that are not among the training samples: {listed(strangers)}"
+        if not drop_small or np.all(y == -1):
+            raise DataError(f"{path}: There are {unknown}. Mend their names, or leave them out with --drop-small.")
+        notes.append(f"Left out {unknown}.")
+    test = replace(test, y=y).subset(y != -1)
+    factors = {name: np.concatenate([values, test.factors[name]]) for name, values in dataset.factors.items()}
+    factors["is_test"] = np.repeat([False, True], [len(dataset.y), len(test.y)])
+    return replace(
+        dataset,
+        X=np.concatenate([dataset.X, test.X]),
+        y=np.concatenate([dataset.y, test.y]),
+        factors=factors,
+        checksums=dataset.checksums | {f"test/{name}": digest for name, digest in test.checksums.items()},
+        notes=(*dataset.notes, *notes),
+    )
+
+
+def without_test_set(dataset: Dataset) -> Dataset:
+    return dataset.subset(~dataset.factors["is_test"]) if "is_test" in dataset.factors else dataset
+
+
+def class_labels(dataset: Dataset) -> Array:
+    """Each class as its user would write it: as a whole number if all are, or else as text."""
+    names = np.array(dataset.class_names)
+    return names.astype(int) if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names) else names
 
 
 def shuffled(dataset: Dataset, seed: int) -> Dataset:

@@ -10,11 +10,17 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from subspace_lab.experiments.evaluation import count_right, reduce_split
+from subspace_lab.experiments.evaluation import reduce_split
 from subspace_lab.experiments.splits import Split
+from subspace_lab.methods import NearestNeighbor
 from subspace_lab.methods.base import Array
 
-DIMENSIONS = (1, 2, 3, 5, 10, 20, 30, 50)
+DIMENSIONS = (1, 2, 3, 5, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000)
+Score = Callable[[Array, Array], float]  # from the true and the predicted classes; higher is better
+
+
+def percent_right(truth: Array, predicted: Array) -> float:
+    return 100 * int(np.sum(truth == predicted)) / len(truth)
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,8 @@ class Method:
 
     `grid` lists the values to try for each setting, the first being where the search starts. If `nested`, the last
     step's leading coordinates stand for a fit with fewer `n_components`, so one fit serves all dimensions. Beside
-    those of the grid, every method has the settings `standardise` and, if nested, `dimensions`.
+    those of the grid, every method has the settings `standardise` and, if nested, `dimensions`. The nearest neighbour
+    classifies, unless the method `classifies` by a further step of its own.
     """
 
     build: Callable[..., BaseEstimator | list[BaseEstimator]]
@@ -31,6 +38,7 @@ class Method:
     nested: bool = True
     takes_images: bool = False
     takes_unlabelled: bool = False
+    classifies: bool = False
 
     def steps(self, X: Array, settings: Mapping[str, Any]) -> list[BaseEstimator]:
         """The unfitted steps for the training rows X."""
@@ -39,69 +47,118 @@ class Method:
         built = self.build(StandardScaler().fit_transform(X) if scaling else X, **own)
         steps = scaling + [clone(step) for step in (built if isinstance(built, list) else [built])]
         if self.nested and "dimensions" in settings:
-            steps[-1].set_params(n_components=settings["dimensions"])
+            steps[-2 if self.classifies else -1].set_params(n_components=settings["dimensions"])
         return steps
+
+    def with_classifier(self, X: Array, settings: Mapping[str, Any]) -> list[BaseEstimator]:
+        """Those steps, of which the last is the classifier."""
+        steps = self.steps(X, settings)
+        return steps if self.classifies else [*steps, NearestNeighbor()]
 
     def reduce(self, X: Array, y: Array, split: Split, settings: Mapping[str, Any]) -> tuple[Array, Array]:
         """The coordinates of the training and test rows. The unlabelled rows are those where `y` is -1."""
+        return self.prepare(X, y, split, settings)[:2]
+
+    def prepare(
+        self, X: Array, y: Array, split: Split, settings: Mapping[str, Any]
+    ) -> tuple[Array, Array, BaseEstimator]:
+        """Those coordinates, and the unfitted classifier."""
         if self.takes_unlabelled:
             split = replace(split, unlabelled=np.flatnonzero(y == -1))
-        steps = self.steps(X[split.train], settings)
-        return reduce_split(X, y, split, make_pipeline(*steps) if steps else None)
+        *steps, classifier = self.with_classifier(X[split.train], settings)
+        train, test = reduce_split(X, y, split, make_pipeline(*steps) if steps else None)
+        return train, test, classifier
 
 
 def _validate(
-    method: Method, X: Array, y: Array, folds: Sequence[Split], settings: dict[str, Any]
-) -> tuple[int, dict[str, Any]]:
-    """How many held-out rows the settings get right, with the best number of dimensions added to them."""
-    with warnings.catch_warnings(action="ignore"):  # a poor candidate just loses
-        reduced = [method.reduce(X, y, fold, settings) for fold in folds]
+    method: Method, X: Array, y: Array, folds: Sequence[Split], settings: dict[str, Any], score: Score
+) -> tuple[float, dict[str, Any]]:
+    """The settings' score on all held-out rows, and the settings with the best number of dimensions added."""
+    prepared = [method.prepare(X, y, fold, settings) for fold in folds]
+    truth = np.concatenate([y[fold.test] for fold in folds])
 
-    def right(kept: int | None) -> int:
-        return sum(count_right(train[:, :kept], test[:, :kept], y, fold) for (train, test), fold in zip(reduced, folds))
+    def scored(kept: int | None) -> float:
+        predicted = [
+            classifier.fit(train[:, :kept], y[fold.train]).predict(test[:, :kept])
+            for (train, test, classifier), fold in zip(prepared, folds)
+        ]
+        return round(score(truth, np.concatenate(predicted)), 9)
 
     if not method.nested:
-        return right(None), settings
-    most = min(train.shape[1] for train, _ in reduced)
-    by_dimension = {kept: right(kept) for kept in (*DIMENSIONS, most) if kept <= most}
+        return scored(None), settings
+    most = min(train.shape[1] for train, _, _ in prepared)
+    by_dimension = {kept: scored(kept) for kept in (*DIMENSIONS, most) if kept <= most}
     best = max(by_dimension, key=lambda kept: by_dimension[kept])
     return by_dimension[best], settings | {"dimensions": best}
 
 
-def tune(method: Method, X: Array, y: Array, folds: Sequence[Split], standardise: Sequence[bool]) -> dict[str, Any]:
+def tune(
+    method: Method,
+    X: Array,
+    y: Array,
+    folds: Sequence[Split],
+    standardise: Sequence[bool],
+    score: Score = percent_right,
+) -> dict[str, Any]:
     """The best settings on `folds`. Each in turn tries its values while the others keep their best so far."""
     grid = {"standardise": standardise, **method.grid}
     current = {name: values[0] for name, values in grid.items()}
     changes = [{name: value} for name, values in grid.items() for value in values[1:]]
     if not method.nested and not changes:
         return current
-    most_right, best, failures = -1, {}, []
+    highest, best, failures = -np.inf, {}, []
     for change in [{}, *changes]:
         try:
-            right, settings = _validate(method, X, y, folds, current | change)
+            with warnings.catch_warnings(action="ignore"):  # a poor candidate just loses
+                reached, settings = _validate(method, X, y, folds, current | change, score)
         except ValueError as error:  # which includes LinAlgError
             failures.append(error)
             continue
-        if right > most_right:
-            most_right, best, current = right, settings, current | change
+        if not best or reached > highest:
+            highest, best, current = reached, settings, current | change
     if not best:
-        raise failures[-1]
+        raise failures[0]
     return best
+
+
+def in_words(method: Method, settings: Mapping[str, Any]) -> str:
+    """Such as "standardised, k=10". A switch is named only if it is on."""
+    words = ["standardised"] if settings["standardise"] else []
+    for name in method.grid:
+        if settings[name] is not False:
+            words.append(name if settings[name] is True else f"{name}={settings[name]}")
+    return ", ".join(words)
+
+
+def tuned_predictions(
+    method: Method,
+    X: Array,
+    y: Array,
+    split: Split,
+    folds: Sequence[Split],
+    standardise: Sequence[bool],
+    score: Score = percent_right,
+) -> dict[str, Any]:
+    """Tune on `folds`, which divide the split's training rows; refit on all of those; classify the test rows."""
+    settings = tune(method, X, y, folds, standardise, score)
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        train, test, classifier = method.prepare(X, y, split, settings)
+        predicted = classifier.fit(train, y[split.train]).predict(test)
+        reached = score(y[split.test], predicted)
+    messages = [str(warning.message) for warning in caught or [] if warning.category is UserWarning]
+    return {
+        "score": reached,
+        "dimensions": train.shape[1],
+        "settings": in_words(method, settings),
+        "warning": messages[0] if messages else "",
+        "predicted": predicted,
+    }
 
 
 def tuned_score(
     method: Method, X: Array, y: Array, split: Split, folds: Sequence[Split], standardise: Sequence[bool]
 ) -> dict[str, Any]:
-    """Tune on `folds`, which divide the split's training rows; refit on all of those; score the test rows (%)."""
-    settings = tune(method, X, y, folds, standardise)
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-        train, test = method.reduce(X, y, split, settings)
-    messages = [str(warning.message) for warning in caught or [] if warning.category is UserWarning]
-    words = ["standardised"] if settings["standardise"] else []
-    words += [f"{name}={settings[name]}" for name in method.grid]
-    return {
-        "score": 100 * count_right(train, test, y, split) / len(split.test),
-        "dimensions": train.shape[1],
-        "settings": ", ".join(words),
-        "warning": messages[0] if messages else "",
-    }
+    """As `tuned_predictions`, for the accuracy (%) alone."""
+    found = tuned_predictions(method, X, y, split, folds, standardise)
+    del found["predicted"]
+    return found

@@ -1,0 +1,88 @@
+"""A scikit-learn scorer applied to stored predictions, and the part that each prediction has in the score."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import get_scorer, get_scorer_names
+
+from subspace_lab.errors import UsageError, unknown
+from subspace_lab.experiments.tuning import percent_right
+from subspace_lab.methods.base import Array
+
+
+def recalls(truth: Array, predicted: Array, n_classes: int = 0) -> Array:
+    """The share (%) of each class that is recognised; NaN for a class that does not occur."""
+    counts = np.bincount(truth, minlength=n_classes)
+    return 100 * np.bincount(truth, truth == predicted, n_classes) / np.where(counts > 0, counts, np.nan)
+
+
+def balanced_accuracy(truth: Array, predicted: Array) -> float:
+    return float(np.nanmean(recalls(truth, predicted)))
+
+
+class _Echo(ClassifierMixin, BaseEstimator):
+    """A scorer wants a classifier and samples. This one is given its predictions as the samples."""
+
+    def __init__(self, classes: Array) -> None:
+        self.classes = classes
+
+    @property
+    def classes_(self) -> Array:
+        return np.sort(self.classes)
+
+    def predict(self, X: Array) -> Array:
+        return X
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    """Scores class codes, times 100. The scorer sees the user's own `labels`, since it may ask for one by name."""
+
+    scoring: Any
+    labels: Array
+
+    def __call__(self, truth: Array, predicted: Array) -> float:
+        if self.scoring == "accuracy":  # these two are called often enough for scikit-learn's checks to be felt
+            return percent_right(truth, predicted)
+        if self.scoring == "balanced_accuracy":
+            return balanced_accuracy(truth, predicted)
+        return 100 * float(get_scorer(self.scoring)(_Echo(self.labels), self.labels[predicted], self.labels[truth]))
+
+    @property
+    def name(self) -> str:
+        return self.scoring.replace("_", " ") if isinstance(self.scoring, str) else "score"
+
+    def by_prediction(self, truth: Array, predicted: Array) -> Array:
+        """What takes the place of "100 if it is right, else 0" in the interval's variance over the samples."""
+        right = 100.0 * (truth == predicted)
+        if self.scoring == "accuracy":
+            return right
+        if self.scoring == "balanced_accuracy":
+            return right * len(truth) / (len(set(truth)) * np.bincount(truth)[truth])
+        # The jackknife's pseudo-values. Predictions of one class for one true class all have the same.
+        _, examples, kinds = np.unique([truth, predicted], axis=1, return_index=True, return_inverse=True)
+        with warnings.catch_warnings(action="ignore"):
+            without = np.array([self(np.delete(truth, i), np.delete(predicted, i)) for i in examples])
+            return len(truth) * self(truth, predicted) - (len(truth) - 1) * without[kinds.ravel()]
+
+
+def checked_metric(scoring: Any, labels: Array) -> Metric:
+    """Tried once, so that a scorer that does not fit is refused before any work."""
+    if isinstance(scoring, str) and scoring not in get_scorer_names():
+        raise unknown("metric", scoring, get_scorer_names())
+    metric = Metric("accuracy" if scoring is None else scoring, labels)
+    truth = np.tile(np.arange(len(labels)), 3)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            perfect, mixed = metric(truth, truth), metric(truth, np.sort(truth))
+    except Exception as error:  # a scorer of the user's may raise anything
+        raise UsageError(
+            f"The metric {scoring!r} cannot be used here. It must be a scorer that judges predicted classes, as "
+            f"balanced_accuracy and f1_macro do, since the nearest neighbour gives no probabilities. It said: {error}"
+        ) from None
+    if not perfect > mixed:
+        raise UsageError(f"The metric {scoring!r} does not score right predictions higher than wrong ones.")
+    return metric
