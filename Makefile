@@ -17,8 +17,8 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-check: .venv/dev  ## needs the real data: a paper-scale run against figures/, then nbval
-	$(BIN)/python -m tools.reference check
+check: .venv/dev  ## needs the real data: a paper-scale run against figures/, then nbval; ARGS=--all
+	$(BIN)/python -m tools.reference check $(ARGS)
 
 refresh: .venv/core  ## rewrite the committed notebooks and figures/; ONLY=qiao for some
 	$(BIN)/python -m tools.reference refresh $(ONLY)

@@ -17,15 +17,20 @@
 # %%
 import matplotlib.pyplot as plt
 
-from subspace_lab.notebook import DataMode, Folder, LabBook, Profile, Seed
-from subspace_lab.papers import agreement_plot, agreement_summary, scorecard
-from subspace_lab.papers.summary import tally
+from subspace_lab.notebook import DataMode, Folder, LabBook, NonNegative, Profile, Seed, require
+from subspace_lab.papers import agreement_summary, scorecard
+from subspace_lab.papers.claims import CLAIMS
+from subspace_lab.papers.contrasts import between_seeds, centred, contrast_bars, contrast_plot, on_differences
+from subspace_lab.papers.summary import PAPERS, TITLES, tally
+from subspace_lab.places import FIGURES
+from subspace_lab.report.tables import read_table
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Not used here: this notebook only reads tables.
 profile: Profile = "paper"  # This notebook is the same in both profiles.
 data: DataMode = "auto"  # Not used here: the tables say which data they came from.
 results_dir: Folder = ""  # Where the other notebooks' tables are read; by default the reference results.
+claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
@@ -38,21 +43,7 @@ lab.save(card, "scorecard")
 # ## Do the numbers come back?
 
 # %%
-PAPERS = {"huang_yin": "Huang & Yin", "qiao": "Qiao, Zhang & Chen"}
-named = card.assign(paper=card.table.str.partition("/")[0], table="Table " + card.table.str[-1])
-errors = card.table == "qiao/table3"
-named.loc[errors, ["published", "ours"]] = 100 - card.loc[errors, ["published", "ours"]]
-
-fig, axes = plt.subplots(1, 2, figsize=(10, 5))
-for ax, (paper, title) in zip(axes, PAPERS.items()):
-    agreement_plot(ax, named[named.paper == paper], by="table")
-    ax.set_title(title)
-caption = "Each point is one published score. Perfect agreement is the diagonal. Error rates are drawn as accuracies."
-lab.figure(fig, caption, save="scorecard")
-
-# %%
-titles = {name: f"{PAPERS[name.partition('/')[0]]}, Table {name[-1]}" for name in card.table}
-lab.table(tally(card).rename(titles), "The scorecard. Gaps are in percentage points.")
+lab.table(tally(card).rename(TITLES), "The scorecard, cell by cell. Gaps are in percentage points.", export="scorecard")
 early = f" {card.provisional.sum()} verdicts are provisional, from fewer splits." if card.provisional.any() else ""
 lab.say(
     f"The papers print {len(card)} scores, and {(card.dataset != 'ar').sum()} of them need no licensed data. "
@@ -61,19 +52,77 @@ lab.say(
 
 # %% [markdown]
 # A score **matches** within 1 point, or within what two sets of random splits differ by chance. It is **close** within
-# 3 points, and otherwise it **differs**; its notebook then looks for the cause. The rule was fixed beforehand, and no
-# cell was tuned towards it. The AR faces may not be passed on, so their scores are not run unless you supply a copy.
+# 3 points, and otherwise it **differs**. No cell was tuned, but the papers leave much open, and we chose several
+# [readings](beyond/readings.ipynb) because they fit. The AR faces may not be passed on, so their scores are not run
+# unless you supply a copy.
 #
-# ## Do the conclusions?
+# ## Do the differences between methods?
 #
-# The [second look](beyond/second_look.ipynb) repeats the papers' comparisons with paired, corrected tests, and then
-# runs the contest again without its flaws.
+# Those counts flatter us. Most of a score is how hard its row is, and the papers are about which method does better
+# *within* a row. So we take each row's mean away, and ask how well our differences foretell the printed ones.
+#
+# Two yardsticks say what that is worth. The **blind guess** is that all methods do alike. And since the papers' splits
+# are lost, the best to hope for is how well we foretell [a second seed of our own](beyond/second_seed.ipynb).
+
+# %%
+seeds = lab.results_dir / "beyond/second_seed.csv"
+if not seeds.is_file():  # a plain run leaves that notebook out
+    seeds = FIGURES / "beyond/second_seed.csv"
+    lab.say("The two seeds are those of the reference run.", sources="")
+agreement = on_differences(card).join(between_seeds(read_table(seeds)).add_prefix("seeds_").drop(columns="seeds_rows"))
+lab.save(agreement.reset_index(), "scorecard_differences")
+
+fig, axes = plt.subplots(2, 2, figsize=(9, 7.6), height_ratios=[1.45, 1])
+cells = centred(card)
+for ax, (paper, title) in zip(axes[0], PAPERS.items()):
+    contrast_plot(ax, cells[cells.table.str.startswith(paper)], title)
+contrast_bars(*axes[1], agreement)
+caption = "Above, each point is a published score, less its row's mean: perfect agreement is the diagonal."
+lab.figure(fig, f"{caption} Below, that agreement beside its two yardsticks.", save="scorecard")
 
 # %%
 with lab.optional():
-    verdicts = lab.result("beyond/second_look").set_index("conclusion")
-    shown = verdicts[["effect", "verdict"]].rename(columns={"effect": "median effect (points)"})
-    lab.table(shown, "The first-named method minus its rival.", digits=1)
+    require(len(agreement), "cells that were computed on the papers' data and with their settings")
+    headings = {
+        "error": "our error (points)",
+        "blind_error": "blind guess",
+        "error_ratio": "ratio",
+        "seeds_error_ratio": "ratio between seeds",
+        "same_winner": "same winner (%)",
+        "blind_winner": "by luck",
+        "seeds_same_winner": "between seeds",
+    }
+    shown = agreement[list(headings)].rename(index=TITLES, columns=headings).rename_axis(None)
+    lab.table(shown, "The scorecard on the differences between methods.", export="scorecard_differences")
+
+# %% [markdown]
+# START_TEXT
+#
+# ## Do the conclusions?
+#
+# Each claim that one method beats another, or does not, is judged once, by [one rule](../docs/claims.md), from the 95%
+# interval of the gain. *Inconclusive* means that these data cannot tell, and never that there is no difference.
+
+# %%
+verdicts = lab.verdicts(CLAIMS, claim_margin)
+lab.save(verdicts, "claims")
+by_the_papers = verdicts[verdicts.made_by != "us"]
+for paper, title in PAPERS.items():
+    caption = f"{title}. The gain is the first-named side's, in points of accuracy, in the deciding comparison."
+    lab.show_verdicts(by_the_papers[by_the_papers.paper == paper], caption, export=f"claims_{paper}")
+
+# %% [markdown]
+# We add baselines that the papers lack, and the [second look](beyond/second_look.ipynb) runs their contests again
+# without the flaws.
+
+# %%
+lab.show_verdicts(verdicts[verdicts.made_by == "us"], "Our own claims.", export="claims_ours")
+
+# %%
+earlier = lab.results_dir / "beyond/second_look.csv"
+if earlier.is_file() and (verdicts.verdict == "not run").all():  # results of release 0.1
+    stored = lab.result("beyond/second_look").set_index("conclusion")[["effect", "low", "high", "verdict"]]
+    lab.table(stored, "The verdicts stored with these results, by a rule that is no longer used.", digits=1)
 
 # %% [markdown]
 # ## Where everything is
@@ -101,6 +150,12 @@ with lab.optional():
 # | [4.1 Why locality fails](qiao/4_1_why_locality_fails.ipynb) | **The first Figure 3** |
 # | [4.2 Remedies](qiao/4_2_remedies.ipynb) | **Table 4, the second Figure 3** |
 # | [5 Conclusions](qiao/5_conclusions.ipynb) | Each conclusion, with a verdict |
+#
+# | Beyond the papers | What is there |
+# |---|---|
+# | [Other readings](beyond/readings.ipynb) | Why cells miss, and which agreement is no confirmation |
+# | [A second look](beyond/second_look.ipynb) | The printed statistics, and the contests without their flaws |
+# | [A second seed](beyond/second_seed.ipynb) | How much of all this is luck |
 #
 # Every notebook runs on its own. Change a value in its parameters cell and choose *Run All*; results that are still
 # valid come from a cache. To ask the papers' question of [your own data](beyond/your_data.ipynb), run

@@ -1,5 +1,6 @@
 """Compares stored results with fresh ones: words exactly, and numbers up to rounding."""
 
+import gzip
 import re
 from pathlib import Path
 from typing import Any
@@ -52,16 +53,30 @@ def differences(stored: list[Any], fresh: list[Any]) -> list[str]:
     return [difference for difference in found if difference]
 
 
-def folder_differences(stored: Path, fresh: Path) -> list[str]:
-    """Files that only one folder has, and tables whose contents differ."""
-    old, new = (
-        {p.relative_to(root) for p in root.rglob("*") if p.suffix in (".csv", ".png")} for root in (stored, fresh)
-    )
-    found = [f"{name} is committed, but no notebook produces it" for name in sorted(old - new)]
-    found += [f"{name} is produced, but not committed" for name in sorted(new - old)]
+def _files(root: Path) -> set[Path]:
+    return {path.relative_to(root) for path in root.rglob("*") if path.suffix in (".csv", ".gz", ".png")}
+
+
+def _lines(records: Path) -> list[bytes]:
+    return gzip.decompress(records.read_bytes()).splitlines()
+
+
+def folder_differences(stored: Path, fresh: Path, quick: Path | None = None) -> list[str]:
+    """Files that only one folder has, and tables whose contents differ.
+
+    The files in `quick` come from fewer splits. Each must be committed, and its records must be among those committed.
+    """
+    old, new, partial = _files(stored), _files(fresh), _files(quick) if quick else set()
+    found = [f"{name} is committed, but no notebook produces it" for name in sorted(old - new - partial)]
+    found += [f"{name} is produced, but not committed" for name in sorted((new | partial) - old)]
     for name in sorted(old & new):
         if name.suffix == ".csv":
             texts = ((root / name).read_text(encoding="utf-8") for root in (stored, fresh))
             if difference := text_difference(*texts, rounded=False):
                 found.append(f"{name}: {difference}")
+        elif name.suffix == ".gz" and _lines(stored / name) != _lines(fresh / name):
+            found.append(f"{name}: the records differ")
+    for name in sorted(old & partial):
+        if quick and name.suffix == ".gz" and not set(_lines(quick / name)) <= set(_lines(stored / name)):
+            found.append(f"{name}: the records of the first splits differ")
     return found

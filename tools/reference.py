@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -22,6 +23,7 @@ from subspace_lab.places import FIGURES, NOTEBOOKS
 from tools.outputs import folder_differences
 
 REFERENCE = {"profile": "paper", "data": "real"}
+COSTLY = ["beyond/readings", "beyond/second_look", "beyond/second_seed"]
 MASTERS = [NOTEBOOKS / "assignments" / f"{name}.py" for name in ASSIGNMENTS]
 
 
@@ -79,18 +81,34 @@ def refresh(wanted: list[str]) -> None:
         print(f"{name}: refreshed in {time.monotonic() - start:.0f} s", flush=True)
 
 
-def check() -> None:
-    sources = [notebook.path for notebook in ours().values()]
-    _fail_on([problem for source in [*sources, *MASTERS] for problem in pair_problems(source)])
-    _fail_on([problem for notebook in ours().values() for problem in reference_problems(notebook)])
-    steps = plans.plan(list(ours()), [], **REFERENCE)
+def _figures_of(steps: list[plans.Step]) -> Path:
     plans.check_data(steps)
     with carried_out(steps, None, {}) as done:
         print(f"Executed into {done.folder}. Seconds: {done.record.seconds}", flush=True)
-    _fail_on(folder_differences(FIGURES, done.folder / "figures"))
-    stored = [str(source.with_suffix(".ipynb")) for source in sources]
-    nbval = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", *stored]
-    sys.exit(subprocess.run(nbval, env={**os.environ, "TQDM_DISABLE": "1"}).returncode)
+    return done.folder / "figures"
+
+
+def _nbval(names: list[str]) -> int:
+    stored = [str(ours()[name].path.with_suffix(".ipynb")) for name in names]
+    line = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--nbval", "--nbval-current-env", *stored]
+    return subprocess.run(line, env={**os.environ, "TQDM_DISABLE": "1"}).returncode
+
+
+def check(costly: list[str]) -> None:
+    """The `costly` notebooks only run at the quick profile, and only their first splits are compared."""
+    sources = [notebook.path for notebook in ours().values()]
+    _fail_on([problem for source in [*sources, *MASTERS] for problem in pair_problems(source)])
+    _fail_on([problem for notebook in ours().values() for problem in reference_problems(notebook)])
+    in_full = [name for name in ours() if name not in costly]
+    steps = plans.plan(in_full, [], **REFERENCE)
+    quick = plans.plan(costly, [], profile="quick", data="real") if costly else []
+    for step in [*quick, steps[-1]] if costly else []:  # the last is start_here, which reads their results
+        if "results_dir" in step.notebook.parameters:
+            step.values["results_dir"] = str(FIGURES)
+    fresh = _figures_of(steps)
+    _fail_on(folder_differences(FIGURES, fresh, _figures_of(quick) if costly else None))
+    with ThreadPoolExecutor() as pool:  # all results are cached by now, so each notebook keeps only one core busy
+        sys.exit(max(pool.map(_nbval, [in_full[::2], in_full[1::2]])))
 
 
 def _fail_on(problems: list[str]) -> None:
@@ -102,8 +120,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["refresh", "check"])
     parser.add_argument("only", nargs="*", help="for refresh: notebooks or folders")
+    parser.add_argument("--all", action="store_true", help="for check: the costly notebooks at full scale too")
     arguments = parser.parse_args()
     try:
-        refresh(arguments.only) if arguments.action == "refresh" else check()
+        refresh(arguments.only) if arguments.action == "refresh" else check([] if arguments.all else COSTLY)
     except (UsageError, NotebookFailed) as error:
         sys.exit(f"Error: {error}")

@@ -16,7 +16,7 @@ from sklearn.linear_model import LinearRegression
 
 from subspace_lab import LLE, GrowingViSOM, Isomap
 from subspace_lab.experiments import Task, run
-from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Splits, check, in_part
+from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Splits, check
 from subspace_lab.report import by_method, gain_over, plot_mean
 from subspace_lab.report.plots import legend_above, panels
 from subspace_lab.report.tables import listed
@@ -141,17 +141,9 @@ lab.figure(fig, "Mean and standard deviation over the draws.", ROLL)
 # %%
 lead = gain_over(by_method(results, ["trouble", "level"]), "PCA").sort_index(axis=1)
 clean = lead.loc["noise", 0]
-evidence = f"Their leads over PCA are {listed(clean)}."
-lab.claim("On a clean roll the nonlinear methods win.", clean.min() > 0.1, evidence, ROLL)
+lab.say(f"On the clean roll the leads over PCA are {listed(clean)}.")
 for trouble, values in levels.items():
-    left = (lead.loc[trouble, values[-1]] / clean)[clean > 0]
-    lost = left <= 0.5
-    lab.claim(
-        f"The lead is lost to {trouble.replace('sheets', 'separate sheets')} (we ask that half of it goes).",
-        in_part(lost, lost.any()),
-        f"At the highest level, what is left of it is {listed(left, '.0%') or 'nothing: there was none'}.",
-        ROLL,
-    )
+    lab.say(f"At the highest level of {trouble} they are {listed(lead.loc[trouble, values[-1]])}.")
 lab.save(results.drop(columns="Y"), "swiss_roll")
 
 # %% [markdown]

@@ -91,32 +91,30 @@ lab.figure(fig, "Eigenfaces, and two faces rebuilt from the first d of them (Eq.
 #
 # **2DPCA** never flattens the image. It takes the scatter of the image matrices $\mathbf{A}_i$ themselves,
 #
-# $$\mathbf{G} = \frac{1}{N}\sum_i (\mathbf{A}_i - \bar{\mathbf{A}})(\mathbf{A}_i - \bar{\mathbf{A}})^T, \tag{4, 5}$$
+# $$\mathbf{G} = \frac{1}{N}\sum_i (\mathbf{A}_i - \bar{\mathbf{A}})^T(\mathbf{A}_i - \bar{\mathbf{A}}), \tag{4, 5}$$
 #
-# which is PCA with every column of every image as a sample. (With the transpose on the other side it reduces the
-# width instead.) **Block PCA** cuts one image into 5 × 5 blocks and takes those as the samples.
+# which is PCA with every row of every image as a sample, and so reduces the width. **Block PCA** cuts one image into
+# 5 × 5 blocks and takes those as the samples. We project the blocks without subtracting their mean.
 
 # %%
 A = orl.images - orl.images.mean(axis=0)
-G = np.mean(A @ A.transpose(0, 2, 1), axis=0)
+G = np.mean(A.transpose(0, 2, 1) @ A, axis=0)
 U = np.linalg.eigh(G).eigenvectors[:, :-6:-1]
-assert same(A[0].T @ U, TwoDPCA(5).fit_transform(orl.images)[0].reshape(92, 5))
+assert same(A[0] @ U, TwoDPCA(5, reduce="width").fit_transform(orl.images)[0].reshape(112, 5))
 
 blocks = sample_blocks(orl.images[:1]).reshape(-1, 25)
 block_pca = PCA(2).fit(blocks)
-features = BlockPCA(5, 2).fit_transform(orl.images[:1]).reshape(-1, 2)
-assert same(block_pca.transform(blocks), features)
+features = BlockPCA(5, 2, centre=False).fit_transform(orl.images[:1]).reshape(-1, 2)
+assert same(blocks @ block_pca.components_.T, features)
 
 # %%
 fig, axes = panels(5, width=1.8, height=2.3)
 show_image(axes[0], orl.images[0], "original")
-show_image(axes[1], orl.images.mean(axis=0) + U @ U.T @ A[0], "2DPCA, from 5 rows")
+show_image(axes[1], orl.images.mean(axis=0) + A[0] @ U @ U.T, "2DPCA, from 5 columns")
 show_image(axes[2], montage(block_pca.components_.reshape(2, 5, 5), 1, gap=1), "two block directions", stretch=True)
 for k in (0, 1):
     show_image(axes[3 + k], features[:, k].reshape(28, 23), f"block feature {k + 1}", stretch=True)
-lab.figure(
-    fig, "2DPCA rebuilds each column from five numbers. Block PCA finds a block's brightness, then its slope.", orl
-)
+lab.figure(fig, "2DPCA rebuilds each row from five numbers. Block PCA finds a block's brightness, then its slope.", orl)
 
 # %% [markdown]
 # ## 2.2 Kernel PCA

@@ -118,10 +118,8 @@ for ax, (method, estimator) in zip(axes, trained.items()):
     draw_net(ax, estimator.weights_, method)
     ax.set(title=method, aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
 lab.figure(fig, "The SOM spends its nodes where the data is. ViSOM stays a ruler.", TOY)
-evidence = "Distances on the map and in the data correlate by {SOM:.3f} for the SOM and {ViSOM:.3f} for ViSOM."
-lab.claim(
-    "ViSOM keeps distances better than the SOM.", fidelity["ViSOM"] > fidelity["SOM"], evidence.format(**fidelity), TOY
-)
+words = "Distances on the map and in the data correlate by {SOM:.3f} for the SOM and {ViSOM:.3f} for ViSOM."
+lab.say(words.format(**fidelity))
 
 # %% [markdown]
 # The spring has a price. $\beta$ has no upper limit, and once $\alpha\eta\beta > 2$ each correction overshoots by
@@ -186,11 +184,8 @@ lab.figure(fig, "The growing map spreads along the roll. On the right, the part 
 
 # %%
 grown, fixed = (np.corrcoef(pdist(som.transform(roll[:400])), pdist(flat[:400]))[0, 1] for som in (growing, net))
-lab.claim(
-    "A growing map follows a strongly curved sheet that a fixed one cannot.",
-    grown > fixed + 0.1,
-    f"Distances on the map correlate with those along the sheet by {grown:.2f} for gViSOM and {fixed:.2f} for ViSOM.",
-    TOY,
+lab.say(
+    f"Distances on the map correlate with those along the sheet by {grown:.2f} for gViSOM and {fixed:.2f} for ViSOM."
 )
 
 # %% [markdown]

@@ -144,7 +144,7 @@ lab.table(pd.DataFrame(copies, ["repeated images"]), "Images that equal an earli
 #
 # | Set | Training | Testing | Runs |
 # |---|---|---|---|
-# | ORL | 3, 4, 5 or 6 random images per person | the rest | 10 each |
+# | ORL | 3, 4, 5 or 6 random images per person | the rest | 10 each; we draw 30 |
 # | Yale | ten conditions | the eleventh | 11 |
 # | AR | three expressions | the fourth | 4 |
 # | PIE | 100 random images per person | the other 70 | 10 |

@@ -27,7 +27,7 @@ from subspace_lab.data import load
 from subspace_lab.experiments import Task, run
 from subspace_lab.methods.eigen import span
 from subspace_lab.methods.graphs import neighbours
-from subspace_lab.notebook import Count, DataMode, LabBook, Mapped, Positive, Profile, Seed, Splits, Width, in_part
+from subspace_lab.notebook import Count, DataMode, LabBook, Mapped, Positive, Profile, Seed, Splits, Width
 from subspace_lab.papers import huang_yin
 from subspace_lab.report import by_method, gain_over, thumbnails
 from subspace_lab.report.plots import CYCLE, RED
@@ -170,19 +170,16 @@ lab.figure(fig, caption, single, save="figure1", tolerance=0.1)
 
 # %%
 kept = final[final.dataset == single.name].set_index("method")[["setting", "pan", "tilt", "light"]]
-kept["best two"] = np.sort(kept[["pan", "tilt", "light"]], axis=1)[:, 1:].mean(axis=1)
-lab.table(kept, "How much of each factor the map keeps (R²), and the mean of its best two.", single)
-favoured = kept["best two"][["LLE", "ISOMAP", "gViSOM"]]
-ahead = favoured > kept["best two"]["PCA"]
-lab.claim(
-    "For one person, LLE, Isomap and gViSOM show pose and light better than PCA (we score each map's best two).",
-    in_part(ahead, ahead.any()),
-    f"PCA scores {kept['best two']['PCA']:.2f}; {listed(favoured, '.2f')}. "
-    f"For light alone, PCA keeps {kept.light['PCA']:.2f}; {listed(kept.light[favoured.index], '.2f')}.",
-    single,
-)
+lab.table(kept, "How much of each factor the map keeps (R²).", single)
+favoured = kept.loc[["PCA", "LLE", "ISOMAP", "gViSOM"]]
+pose = favoured[["pan", "tilt"]].mean(axis=1)
+lab.say(f"Of the pose they keep: {listed(pose, '.2f')}. Of the light: {listed(favoured.light, '.2f')}.", sources=single)
 
 # %% [markdown]
+# The paper sees both pose and light change smoothly under LLE, Isomap and gViSOM. We see a trade. All three keep more
+# of the pose than PCA does, and two of them pay for it with most of the light. This is one set of pictures of one head,
+# so it is a description and gets no verdict.
+#
 # ## Several people
 #
 # Now each colour is a person, and a good map gives each colour a region of its own.
@@ -214,14 +211,8 @@ lab.save(final[["dataset", "split", "method", "pan", "tilt", "light", "same pers
 
 means = by_method(several, "dataset", "same person")
 lead = gain_over(means, "PCA").drop(columns="SOM").loc[[orl.title, yale.title]]
-lab.claim(
-    "On ORL and Yale the nonlinear maps, SOM aside, separate people no better than PCA (we allow 5 points).",
-    lead.max(axis=None) <= 5,
-    " ".join(
-        f"On {name} the best is {row.idxmax()}, {row.max():+.1f} points from PCA." for name, row in lead.iterrows()
-    ),
-    [orl, yale],
-)
+for name, row in lead.iterrows():
+    lab.say(f"On {name} the best nonlinear map, SOM aside, is {row.idxmax()}: {row.max():+.1f} points from PCA.")
 
 # %% [markdown]
 # The paper sets the SOM aside because distances on it mean little. Our measure asks only who is next to whom, which

@@ -10,22 +10,22 @@
 #
 # - A map learns from the blocks of each split's training images only, for 30,000 steps. A block's features are the
 #   row and column of its winning node.
-# - Block PCA is one PCA per image, as the paper words it, with a fixed rule for the signs.
-# - 2DPCA reduces the height. (The paper's "92 × 5 = 410" should read 460, and suggests this.)
-# - In the soft k-NN classifier each block has one vote; for 2DPCA, each column of the image.
+# - Block PCA is one PCA per image, as the paper words it, with a fixed rule for the signs. The blocks are projected
+#   without subtracting their mean, because that fits.
+# - 2DPCA reduces the width, as Eq. 4 says.
+# - On a map, each block votes in the soft k-NN classifier with Tan et al.'s confidence, as we recall it. On real values
+#   the vote is the city-block distance, as in Table 1. Both were chosen because they fit.
 # - The growing map is rebuilt from a description: see [the maps](2_methods_maps.ipynb).
+#
+# [Other readings](../beyond/readings.ipynb) shows what the rivals of each choice give.
 
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.decomposition import PCA
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
-from subspace_lab import NearestNeighbor, SoftKNN
-from subspace_lab.experiments import evaluate
+from subspace_lab.experiments import gains
 from subspace_lab.methods.blocks import sample_blocks
 from subspace_lab.notebook import (
     Count,
@@ -34,31 +34,33 @@ from subspace_lab.notebook import (
     Folder,
     LabBook,
     Mapped,
+    NonNegative,
     Positive,
     Profile,
     Seed,
     Several,
     Splits,
-    pick,
 )
 from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
-from subspace_lab.papers.agreement import comparable
 from subspace_lab.papers.huang_yin import TABLE2
-from subspace_lab.report import COLOURS, NAMES, by_method, gain_over, show_image
+from subspace_lab.report import COLOURS, show_image
+from subspace_lab.report.plots import gain_panels
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits and the order in which the maps see the blocks.
-profile: Profile = "paper"  # quick uses 2 random splits on ORL and 1 on PIE, not 10.
+profile: Profile = "paper"  # quick uses 2 random splits on ORL and 1 on PIE, not 30 and 10.
 data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
 datasets: FaceSets = ["orl", "yale", "ar", "pie"]  # Names, or paths to your own faces.
 ar_path: Folder = ""  # Your licensed copy of AR.
 n_splits: Splits = None  # Random splits per cell; none leaves it to the profile.
 train_sizes: Several[Count] = [3, 4, 5, 6]  # Training images per person, on ORL and your own faces.
 block_size: Mapped[Count] = 5  # Side of a block in pixels, at least 2. Neighbouring blocks share one line of pixels.
-n_rows: Mapped[Count] = {"orl": 5, "yale": 7, "ar": 13, "pie": 15}  # Rows that 2DPCA keeps.
+n_rows: Mapped[Count] = {"orl": 5, "yale": 7, "ar": 13, "pie": 15}  # Numbers that 2DPCA keeps of each row.
 map_size: Mapped[Count] = {"orl": 30, "yale": 13, "ar": 18, "pie": 15}  # Nodes along a side of each map.
 visom_resolution: Mapped[Positive] = {"orl": 0.35, "yale": 0.9, "ar": 0.5, "pie": 0.18}  # ViSOM's λ.
 gvisom_resolution: Mapped[Positive] = {"orl": 0.48, "yale": 0.65, "ar": 0.56, "pie": 0.4}  # gViSOM's λ.
+own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
+claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
@@ -93,12 +95,15 @@ for (N_row, N_col), printed in {(112, 92): 1288, (243, 320): 9760, (165, 120): 2
 # %%
 lab.show_source(huang_yin.block_methods)
 lab.show_source(huang_yin.block_classifiers)
+lab.show_source(huang_yin.soft_vote)
 
 # %% [markdown]
-# The splits are those of Table 1.
+# In the vote on a map, block $b$ of a test image lies $d_{bi}$ nodes from the same block of training image $i$. It gives
+# that image the confidence $\log(1 + \min_j d_{bj}) / \log(1 + d_{bi})$, which is 1 for the nearest, and the largest
+# total wins. The splits are those of Table 1.
 
 
-# %%
+# %% tags=["experiment"]
 def methods(settings):
     reducers = huang_yin.block_methods(settings)
     # To add a method, give it a line like the next. Ours for images get images, and any other transformer gets rows.
@@ -110,7 +115,8 @@ sets = lab.use(huang_yin.load_faces(datasets, data, ar_path, images_only=True))
 sizes = dict(block_size=block_size, n_rows=n_rows, map_size=map_size)
 resolutions = dict(visom_resolution=visom_resolution, gvisom_resolution=gvisom_resolution)
 cases = huang_yin.block_cases(sets, train_sizes, seed, profile, n_splits, **sizes, **resolutions)
-scores = TABLE2.run(cases, methods, huang_yin.block_classifiers)
+scores = TABLE2.run(cases, methods, huang_yin.block_classifiers, own=own_methods)
+table2 = lab.score_table(TABLE2, scores)
 
 # %% [markdown]
 # ## Figure 5: what the reducers make of a face
@@ -177,10 +183,10 @@ lab.table(pd.DataFrame.from_dict(rows, "index"), f"The maps of Figure 5, on {len
 # ## Table 2
 
 # %%
-table2 = lab.score_table(TABLE2, scores)
 tests = p_against_best(scores, within=TABLE2.row)
 caption = "Table 2. Correct classification (%): mean ± standard deviation over the splits (p-value against the best)."
 lab.show_scores(TABLE2, table2, caption, tests)
+lab.show_gains(TABLE2, scores)
 
 # %% [markdown]
 # ## Against the published table
@@ -197,120 +203,29 @@ lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diag
 lab.show_misses(TABLE2, table2)
 
 # %% [markdown]
-# ## Looking into the misses
+# No reading of the vote on a map fits every set, and the paper's description is too short to settle it.
+# [Other readings](../beyond/readings.ipynb) compares three.
 #
-# The choices listed at the top are the first suspects. We try the other reading of each, on every data set alike:
-# one basis for all images in block PCA, the width in 2DPCA, positions between the nodes (Eq. 16) for ViSOM, and a
-# second form of the soft vote. That form is Tan et al.'s as we recall it: each voter gives training image $i$ the
-# confidence $\log(1 + d_{best}) / \log(1 + d_i)$, and the largest total wins.
-
-
-# %%
-class ConfidenceVote(ClassifierMixin, BaseEstimator):
-    def __init__(self, group_size=2):
-        self.group_size = group_size
-
-    def fit(self, X, y):
-        self.voters_, self.y_ = X.reshape(len(X), -1, self.group_size).T.copy(), y
-        return self
-
-    def predict(self, X):
-        totals = []
-        for x in X.reshape(len(X), -1, self.group_size):
-            logs = np.log1p(np.sqrt(np.sum((self.voters_ - x.T[..., None]) ** 2, axis=0))) + 1e-6
-            totals.append(np.sum(logs.min(axis=1, keepdims=True) / logs, axis=0))
-        return self.y_[np.argmax(totals, axis=1)]
-
-
-def transposed(images):
-    return images.transpose(0, 2, 1)
-
-
-def our_readings(settings):
-    ours = huang_yin.block_methods(settings)
-    return {
-        "2DPCA, height (ours)": ours["2DPCA"],
-        "BPCA, per image (ours)": ours["BPCA"],
-        "ViSOM, nodes (ours)": ours["ViSOM"],
-    }
-
-
-def other_readings(settings):
-    ours = huang_yin.block_methods(settings)
-    return {
-        "2DPCA, width": make_pipeline(FunctionTransformer(transposed), ours["2DPCA"]),
-        "BPCA, one basis": ours["BPCA"].set_params(shared=True),
-        "ViSOM, between nodes": ours["ViSOM"].set_params(estimator__interpolate=True),
-    }
-
-
-def our_votes(reducer):
-    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(huang_yin.voter_size(reducer))}
-
-
-def all_votes(reducer):
-    return our_votes(reducer) | {"other vote": ConfidenceVote(huang_yin.voter_size(reducer))}
-
-
-# %% [markdown]
-# To keep this cheap it uses one training size on ORL, at most two random splits, and at most 300 test images of
-# each. So read it for the *changes* between a choice and its alternative, not for the level.
-
-# %%
-last_of_each = {case.dataset.name: case for case in cases}.values()
-cheap = [huang_yin.cheaper(case, n_splits=pick(profile, paper=2, quick=1), n_test=300) for case in last_of_each]
-tried = pd.concat([evaluate(cheap, our_readings, all_votes), evaluate(cheap, other_readings, our_votes)])
-tried["reducer"] = tried.method.str.partition(",")[0]
-variants = by_method(
-    tried.replace({"dataset": NAMES}).sort_values("reducer", kind="stable"), ["dataset", "classifier"]
-).T
-lab.table(variants.rename_axis(None), "Accuracy (%) under each reading.", sets, digits=1)
-
-reducer_of = tried.groupby("method").reducer.first()[variants.index]
-moves = variants.groupby(reducer_of).max() - variants.groupby(reducer_of).min()
-lab.say(f"One change of reading in the reducer moves a cell by up to {moves.max(axis=None):.1f} points.")
-
-# %% [markdown]
-# Yale's splits are fixed and were all used, so there the readings can be held against the paper itself.
+# ## What the table shows
+#
+# The best of three maps would beat the better of two PCAs by luck alone, more often than not. So each map is held
+# against each PCA, and a claim about the maps has to hold for all three.
 
 # %%
 with lab.optional():
-    judged = comparable(table2, dataset="yale", classifier=["NN", "soft kNN"])
-    printed = by_method(judged, "classifier", "published")
-    gaps = {
-        name: variants["Yale"].loc[name] - printed[reducer]
-        for name, reducer in reducer_of.items()
-        if reducer in printed
-    }
-    gaps = pd.DataFrame(gaps).T[printed.index]
-    lab.table(gaps, "Yale: each reading minus the published value (points).", judged)
-
-# %% [markdown]
-# Where a miss is no larger than such a move, the paper's description is too short to pin the cell down. Which
-# reading the authors used stays unknown, and we do not switch readings cell by cell to get closer.
-#
-# ## What the table shows
+    caption = "Gains with 95% intervals, averaged over the classifiers and ORL's training sizes."
+    lab.figure(gain_panels(gains(scores, "2DPCA"), "2DPCA"), caption, sets, save="table2_gains")
 
 # %%
-means = by_method(table2, TABLE2.row, "ours").round(9)
-maps_lead = means[["SOM", "ViSOM", "gViSOM"]].max(axis=1) - means[["2DPCA", "BPCA"]].max(axis=1)
-lab.claim(
-    "The maps beat the PCA variants in most cases.",
-    np.mean(maps_lead > 0) > 0.5,
-    f"The best map leads the better PCA variant in {np.sum(maps_lead > 0)} of {len(means)} rows, and the median "
-    f"difference is {maps_lead.median():+.2f} points.",
-)
-metric_lead = means[["ViSOM", "gViSOM"]].mean(axis=1) - means.SOM
-lab.claim(
-    "Keeping distances (ViSOM, gViSOM) improves on the plain SOM.",
-    np.mean(metric_lead > 0) > 0.5,
-    f"Their mean is above the SOM in {np.sum(metric_lead > 0)} of {len(means)} rows, and the median difference is "
-    f"{metric_lead.median():+.2f} points.",
-)
-if "pie" in means.index:
-    lead = -gain_over(means.loc["pie"], "2DPCA").max(axis=1)
-    evidence = f"It leads the next method by {lead.min():.1f} to {lead.max():.1f} points, depending on the classifier."
-    lab.claim("On PIE, 2DPCA is best.", lead.min() > 0, evidence)
+lab.judge("maps_and_2dpca", "maps_and_bpca", "gvisom_on_orl", "visom_and_som", margin=claim_margin)
+
+# %% [markdown]
+# On ORL and Yale the differences are of a point or two, and these sets are too small to show most of them. That is no
+# evidence of a tie: the intervals leave room for a gain as well. PIE has some thirty times as many images as ORL, and
+# there the order is plain.
+
+# %%
+lab.judge("2dpca_on_pie", "maps_on_pie", margin=claim_margin)
 
 # %% [markdown]
 # ## Things to try

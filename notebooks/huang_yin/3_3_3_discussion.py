@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import NullLocator
 
-from subspace_lab import NearestNeighbor, SoftKNN
+from subspace_lab import NearestNeighbor
 from subspace_lab.data import load
 from subspace_lab.experiments import evaluate
-from subspace_lab.notebook import Count, DataMode, Folder, LabBook, Profile, Seed, Splits, check, in_part
+from subspace_lab.notebook import Count, DataMode, Folder, LabBook, NonNegative, Profile, Seed, Splits, check
 from subspace_lab.papers import huang_yin
 from subspace_lab.papers.huang_yin import TABLE1
 from subspace_lab.places import BENCHMARKS
@@ -30,6 +30,7 @@ data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real 
 n_splits: Splits = None  # Random splits of ORL; none leaves it to the profile.
 train_size: Count = 5  # Training images per person.
 results_dir: Folder = ""  # Where Tables 1 and 2 are read; by default the reference results.
+claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
@@ -43,19 +44,22 @@ lab = LabBook("huang_yin/3_3_3_discussion", profile, out_dir, results_dir)
 
 # %%
 with lab.optional():
-    vectors = by_method(lab.result("huang_yin/table1"), TABLE1.row, "ours").mean(axis=1)
-    blocks = by_method(lab.result("huang_yin/table2"), TABLE1.row, "ours").mean(axis=1)
+    vectors = by_method(lab.result("huang_yin/table1").dropna(subset="published"), TABLE1.row, "ours").mean(axis=1)
+    blocks = by_method(lab.result("huang_yin/table2").dropna(subset="published"), TABLE1.row, "ours").mean(axis=1)
     lead = (blocks - vectors).dropna().groupby(["dataset", "classifier"]).mean().unstack()
     shown = lead.rename(NAMES).rename_axis(None).reindex(columns=["NN", "soft kNN", "SVM"])
     lab.table(shown, "Blocks minus vectors (points), averaged over ORL's training sizes.")
-    ahead = lead.to_numpy() > 0
-    evidence = f"They lead in {ahead.sum()} of {ahead.size} cells."
-    lab.claim("Block methods do a little better than vector methods.", in_part(ahead, ahead.mean() >= 0.5), evidence)
+
+# %%
+lab.judge("blocks", "blocks_with_soft_vote", margin=claim_margin)
 
 # %% [markdown]
+# Blocks lead where the paper says that they lead most. But on PIE, whose small images leave few blocks, they lose more
+# than they gain elsewhere. The paper's own tables show the same loss.
+#
 # ## What the extra dimensions buy
 #
-# A block method keeps fewer dimensions when its blocks are larger, and 2DPCA when it keeps fewer rows. That lets us
+# A block method keeps fewer dimensions when its blocks are larger, and 2DPCA when it keeps less of each row. That lets us
 # put both families on one axis. `sweep` changes one setting of one method and leaves the rest as in the paper.
 
 # %%
@@ -68,7 +72,7 @@ n_train = len(on_vectors.splits[0].train)
 
 
 def classifiers(reducer):
-    return {"NN": NearestNeighbor(), "soft kNN": SoftKNN(huang_yin.voter_size(reducer))}
+    return {"NN": NearestNeighbor(), "soft kNN": huang_yin.soft_vote(reducer)}
 
 
 def sweep(method, setting, values):
@@ -148,11 +152,9 @@ lab.figure(fig, caption, orl, save="sensitivity")
 by_value = moved[moved.classifier == "NN"].groupby(["method", "setting", "value"], sort=False).score.mean()
 ends = by_value.groupby(["method", "setting"], sort=False).agg(["min", "max"]) - baseline
 lab.table(ends.set_axis(["worst setting", "best setting"], axis=1), "Points above PCA, with NN.", orl, digits=1)
-lab.claim(
-    "The nonlinear methods vary with their settings, some of them greatly.",
-    np.ptp(ends, axis=1).max() > 5,
-    f"Against PCA, the worst setting loses {-ends['min'].min():.1f} points and the best gains {ends['max'].max():.1f}.",
-    orl,
+lab.say(
+    f"Against PCA, the worst setting loses {-ends['min'].min():.1f} points. The best gains {ends['max'].max():.1f}, and "
+    "that one was picked on the test images."
 )
 
 # %% [markdown]
@@ -181,17 +183,12 @@ cost = pd.DataFrame(cost).T
 lab.table(cost, "The slope over the three largest sizes, and the time at the largest.", timings)
 
 # %%
-exponent, seconds = cost.exponent, cost["seconds on all of PIE"]
-lab.finding(
-    "LLE and Isomap grow faster than PCA, and cost more.",
-    min(exponent.LLE, exponent.ISOMAP) > exponent.PCA and min(seconds.LLE, seconds.ISOMAP) > seconds.PCA,
-    f"On all of PIE they take {seconds.LLE / seconds.PCA:.1f} and {seconds.ISOMAP / seconds.PCA:.1f} times as long.",
-)
-lab.finding(
-    "The SOM costs little more than PCA, and ViSOM little more than the SOM (we allow factors of 3 and 5).",
-    seconds.SOM < 3 * seconds.PCA and seconds.ViSOM < 5 * seconds.SOM,
-    f"The SOM takes {seconds.SOM / seconds.PCA:.1f} times as long as PCA, "
-    f"and ViSOM {seconds.ViSOM / seconds.SOM:.1f} times as long as the SOM.",
+seconds = cost["seconds on all of PIE"]
+lab.say(
+    f"On all of PIE, LLE takes {seconds.LLE / seconds.PCA:.1f} times as long as PCA, Isomap "
+    f"{seconds.ISOMAP / seconds.PCA:.1f} times, and the SOM {seconds.SOM / seconds.PCA:.1f} times. "
+    f"ViSOM takes {seconds.ViSOM / seconds.SOM:.1f} times as long as the SOM.",
+    sources=timings,
 )
 
 # %% [markdown]

@@ -23,18 +23,19 @@ from subspace_lab.notebook import (
     FaceSets,
     Folder,
     LabBook,
+    NonNegative,
     Profile,
     Seed,
     Several,
     Splits,
     check,
-    in_part,
     pick,
     require,
 )
 from subspace_lab.papers import huang_yin
-from subspace_lab.report import NAMES, by_method, plot_mean
+from subspace_lab.report import NAMES, by_method, gain_over, plot_mean
 from subspace_lab.report.plots import CYCLE, GREY, legend_above, panels, plain
+from subspace_lab.report.tables import titled
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random splits and the made-up points.
@@ -45,6 +46,7 @@ ar_path: Folder = ""  # Your licensed copy of AR.
 n_splits: Splits = None  # Random splits; none leaves it to the profile.
 train_size: Count = 5  # Training images per person, on ORL and your own faces.
 dimensions: Several[Count] = [5, 10, 15, 20, 30, 40, 50, 80, 110, 140]  # The horizontal axis of Figure 7.
+claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
@@ -130,37 +132,29 @@ with lab.optional():
 # And where it can pull each person's training images onto one point, all those directions have the same eigenvalue.
 # Their order is then arbitrary, and the first few are no better than any others.
 #
-# The paper draws three observations from this figure. We test the two that can fail.
+# The paper reads two things off this figure: every method needs room, and given room PCA keeps up.
 
 # %%
 with lab.optional():
     require(tested, "faces other than PIE")
     means = scores.groupby(["dataset", "data", "dimensions", "method"], sort=False).score.mean().reset_index()
     lab.save(means.merge(scores[["dataset", "dimensions", "rate"]].drop_duplicates()), "figure7")
-    curves = by_method(scores, ["dataset", "dimensions"])
-    require(scores.dimensions.nunique() > 1, "at least two dimensions")
-    rise = curves.groupby("dataset").last() - curves.groupby("dataset").first()
-    lab.claim(
-        "All methods deteriorate in very few dimensions.",
-        rise.min(axis=None) > 0,
-        f"From the fewest dimensions to the most, accuracy changes by "
-        f"{rise.min(axis=None):+.1f} to {rise.max(axis=None):+.1f} points.",
-        tested,
-    )
+    lab.record(scores, "figure7", ["dimensions", "rate"])
+    lab.judge("few_dimensions", "many_dimensions", margin=claim_margin)
+
+# %% [markdown]
+# It then offers the low rate as the *reason* why PCA keeps up. A tie where the rate is low does not show that, since
+# there might be a tie everywhere. If the rate is the reason, some nonlinear method must pull ahead as the rate rises.
+# So we take each one's gain over PCA where the rate is above 0.3, and subtract its gain where the rate is below.
 
 # %%
 with lab.optional():
     require(tested, "faces other than PIE")
-    roomy = curves.query("dimensions >= 40").drop(columns="LPP")
-    require(len(roomy), "40 dimensions or more")
-    behind = roomy.max(axis=1) - roomy.PCA
-    near = behind.round(9) <= 3
-    lab.claim(
-        "From 40 dimensions on, PCA is comparable to the other methods without labels (we allow 3 points).",
-        in_part(near, near.mean() > 0.5),
-        f"That is so in {near.sum()} of {len(near)} cases, and it trails by at most {behind.max():.2f} points.",
-        tested,
-    )
+    without_labels = scores[scores.method != "LPP"]
+    sides = without_labels.assign(rate=np.where(without_labels.rate > 0.3, "above 0.3", "up to 0.3"))
+    gain = gain_over(by_method(sides, ["dataset", "rate"]), "PCA")
+    lab.table(titled(gain), "Mean gain over PCA (points), by the nonlinearity rate.", tested, digits=1)
+    lab.judge("rate_explains", margin=claim_margin)
 
 # %% [markdown]
 # ## Does the rate measure nonlinearity?
@@ -188,11 +182,8 @@ test["threshold is right"] = (test.rate > 0.3) == test.curved
 lab.table(
     test.replace({True: "yes", False: "no"}).assign(rate=test.rate), "The rate in two dimensions.", "generated points"
 )
-lab.finding(
-    "A rate above 0.3 marks highly nonlinear data.",
-    test["threshold is right"].all(),
-    f"The threshold sorts {test['threshold is right'].sum()} of these {len(test)} shapes correctly.",
-)
+n_right = test["threshold is right"].sum()
+lab.say(f"The threshold sorts {n_right} of these {len(test)} shapes correctly.", sources="generated points")
 
 # %% [markdown]
 # The rate says how much a linear projection *loses*. It cannot say whether what is lost is curvature, which a

@@ -9,8 +9,8 @@
 #
 # - Every image is scaled to unit length.
 # - Compact SDA and GPDA work in 67 principal components, and the paper does not say of which images. We take all
-#   training images. That was chosen among four readings because it fits Table 3; its main rival is shown
-#   [below](#whose-principal-components).
+#   training images. That was chosen among four readings because it fits Table 3; its main rival is in
+#   [other readings](../beyond/readings.ipynb).
 # - We read the dimension in brackets as the best one **on the test set**. We pick it in that way too, which flatters
 #   every cell. The [second look](../beyond/second_look.ipynb) picks it on validation images instead.
 #
@@ -19,8 +19,9 @@
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from scipy import linalg
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
 
 from subspace_lab import GPDA, CompactSDA
 from subspace_lab.data import load
@@ -37,14 +38,13 @@ from subspace_lab.notebook import (
     Splits,
     Whole,
     check,
-    require,
 )
-from subspace_lab.papers import published, qiao
-from subspace_lab.papers.agreement import JUDGED, comparable
+from subspace_lab.papers import qiao
+from subspace_lab.papers.agreement import JUDGED, OUR_BASELINES, comparable
 from subspace_lab.papers.qiao import TABLE3
 from subspace_lab.report import COLOURS, by_method, plot_mean
 from subspace_lab.report.plots import plain
-from subspace_lab.report.tables import with_spread
+from subspace_lab.report.tables import titled, with_spread
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions.
@@ -57,6 +57,8 @@ alpha: NonNegative = 0.1  # SDA's weight on the graph.
 beta: NonNegative = 0.01  # SDA's weight on the length of a direction.
 n_neighbors: Count = 2  # k of the cosine graph.
 unit_length: bool = True  # Scale every image to unit length.
+own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
+claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
@@ -108,8 +110,14 @@ assert agrees(centred.T @ centred, St, GPDA(alpha=0.1)) and agrees(centred.T @ c
 # %%
 lab.show_source(qiao.one_label_methods)
 
+# %% [markdown]
+# We add three baselines that never see an unlabelled image. *Whitened* PCA scales every component to unit variance.
 
 # %%
+lab.show_source(qiao.one_label_baselines)
+
+
+# %% tags=["experiment"]
 def methods(settings):
     reducers = qiao.one_label_methods(settings)
     # To add a method, give it a line like the next. It is fitted with the label -1 on the unlabelled images.
@@ -120,11 +128,12 @@ def methods(settings):
 sets, repeats = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2)
 chosen = dict(alpha=alpha, beta=beta, n_neighbors=n_neighbors, unit_length=unit_length)
 cases = qiao.one_label_cases(sets, unlabelled, repeats, seed, **chosen)
-curves = TABLE3.run(cases, methods)
+curves = TABLE3.run(cases, methods, own=own_methods)
 
 faces, cell = sets[0], ["method", "unlabelled_per_subject"]
 best = at_best_dimension(curves, ["dataset", *cell]).assign(best_dimension_picked_on="test set")
 scores = best[best.dataset == faces.name]
+table3 = lab.score_table(TABLE3, scores)
 
 # %% [markdown]
 # ## Table 3
@@ -132,15 +141,15 @@ scores = best[best.dataset == faces.name]
 # These are **errors**, so lower is better.
 
 # %%
-table3 = lab.score_table(TABLE3, scores)
 cells = scores.groupby(["dataset", "data", *cell], sort=False)
 cells = cells.agg(error=("score", "mean"), sd=("score", "std"), dimensions=("dimensions", "first")).reset_index()
 lab.save(cells.assign(dimension_picked_on="test set"), "table3_dimensions")
 
 text = [f"{with_spread(row.error, row.sd, digits=1)} ({row.dimensions})" for row in cells.itertuples()]
 layout = cells.assign(text=text).set_index(cell).text.unstack(sort=False).rename(columns="{} unlabelled".format)
+layout = layout.rename({name: f"{name} (ours)" for name in OUR_BASELINES})
 caption = "Table 3. Error (%): mean ± standard deviation (best dimension, picked on the test set)."
-lab.table(lab.with_changes(TABLE3, layout), caption, faces, values=cells)
+lab.table(lab.with_changes(TABLE3, layout), caption, faces, values=cells, export="table3")
 
 # %%
 lab.compare(TABLE3, table3, column="unlabelled_per_subject", sources=faces)
@@ -148,7 +157,7 @@ lab.show_misses(TABLE3, table3)
 
 # %%
 judged = table3[table3.verdict.isin(JUDGED)]
-fig, axes = plt.subplots(1, len(sets), figsize=(2 + 4.6 * len(sets), 3.7), squeeze=False)
+fig, axes = plt.subplots(1, len(sets), figsize=(2.4 + 4.6 * len(sets), 3.7), squeeze=False)
 for ax, dataset in zip(axes[0], sets):
     for method, rows in best[best.dataset == dataset.name].groupby("method", sort=False):
         plot_mean(ax, rows, "unlabelled_per_subject", label=method)
@@ -159,7 +168,7 @@ if len(judged):
     rims = [COLOURS[method] for method in judged.method]
     axes[0, 0].scatter(judged.unlabelled_per_subject, judged.published, 50, "none", marker="D", edgecolors=rims)
     caption += " Diamonds are the paper's values."
-axes[0, 0].legend()
+fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside right upper")
 lab.figure(fig, caption, sets, save="table3_curves")
 
 # %% [markdown]
@@ -170,9 +179,10 @@ fewest, most = scores.unlabelled_per_subject.min(), scores.unlabelled_per_subjec
 fig, axes = plt.subplots(1, 2, figsize=(8.5, 3.2), sharey=True)
 for ax, count in zip(axes, (fewest, most)):
     shown = curves[(curves.dataset == faces.name) & (curves.unlabelled_per_subject == count)]
+    shown = shown[~shown.method.isin(["no reduction", "random projection"])]
     for method, rows in shown.groupby("method", sort=False):
         plot_mean(ax, rows, "dimensions", label=method, marker="")
-    picked = cells[cells.unlabelled_per_subject == count]
+    picked = cells[(cells.unlabelled_per_subject == count) & cells.method.isin(shown.method)]
     ax.scatter(picked.dimensions, picked.error, 30, [COLOURS[method] for method in picked.method], zorder=3)
     ax.set(title=f"{count} unlabelled per class", xlabel="directions kept")
 axes[0].set_ylabel("error (%)")
@@ -180,52 +190,72 @@ axes[0].legend(loc="lower left")
 lab.figure(fig, "Test error against dimension, ± one standard deviation. Dots mark the table's cells.", faces)
 
 # %% [markdown]
-# ## Two reasons to differ from the paper
+# ## What the table shows
 #
-# ### Whose principal components?
-#
-# To make $S_t$ invertible, the paper reduces to $l - 1$ principal components, where $l$ counts the labelled images.
-# That number suggests the components *of the labelled images*, which is what we tried first. They could also be those
-# of all training images. We run both readings on at most ten partitions.
-
+# Gains are in points of accuracy, so a gain is a lower error. [The rule](../../docs/claims.md) says how they are judged.
 
 # %%
-def in_components_of(pca_rows):
-    return {"compact SDA": CompactSDA(n_neighbors=n_neighbors, pca_rows=pca_rows), "GPDA": GPDA(pca_rows=pca_rows)}
-
-
-some = [case.first(10) for case in cases if case.dataset.name == faces.name]
-of_all = error_curves(some, in_components_of("all")).assign(reading="all training images")
-of_labelled = error_curves(some, in_components_of("labelled")).assign(reading="labelled images")
-readings = at_best_dimension(pd.concat([of_all, of_labelled]), ["reading", *cell])
-readings = readings.groupby(["reading", *cell], sort=False)[["score", "dimensions"]].mean().reset_index()
-
-printed = published("qiao/table3").merge(judged[cell]).rename(columns={"mean": "score"})
-printed = printed[printed.method.isin(readings.method)].assign(reading="the paper")
-
-# %%
-both = pd.concat([readings, printed[readings.columns]]) if len(printed) else readings
-both = both.assign(text=[f"{row.score:.1f} ({row.dimensions:.0f})" for row in both.itertuples()])
-layout = both.pivot(index=["method", "reading"], columns="unlabelled_per_subject", values="text").fillna("")
-caption = "Error (%) and best dimension, by the images whose principal components are used."
-lab.table(layout.rename(columns="{} unlabelled".format), caption, faces, values=both)
-if len(printed):
-    gaps = (readings.set_index(["reading", *cell]) - printed.set_index(cell)[["score", "dimensions"]]).abs().dropna()
-    gaps = gaps.groupby(["method", "reading"]).mean().set_axis(["error (points)", "best dimension"], axis=1)
-    lab.table(gaps, "Mean distance of each reading from the paper.", faces, digits=1)
+lab.judge("gpda_and_sda", "compact_sda", "sda_needs_images", "gpda_is_stable", margin=claim_margin)
 
 # %% [markdown]
-# We use one reading for both methods, and it was GPDA's row that decided: the paper's errors fall as unlabelled
-# images are added, and its best dimensions lie well below 67. This is an inference from numbers. Since we chose by
-# it, the agreement of those two rows of Table 3 is not an independent confirmation.
+# A graph can only join a face to its owner's other faces if some of those are nearby, and with few unlabelled images
+# they are not. [Section 4.1](4_1_why_locality_fails.ipynb) counts the wrong edges.
 #
-# ### What JPEG costs
+# ## Is GPDA's lead just whitening?
 #
-# Ten of the 68 people also exist as lossless images. We run the same partitions on both copies of them.
+# The paper takes that lead as a victory of global over local structure. But the plainest of our baselines, with no
+# unlabelled image and nothing to tune, does better still.
 
 # %%
-lossless, compressed = lab.use([load("pie-lossless-10", data=data), load(qiao.FACES, data=data)])
-compressed = compressed.subset(np.isin(compressed.y, lossless.y))
+lab.show_gains(TABLE3, scores)
+lab.judge("whitening", margin=claim_margin)
+
+# %% [markdown]
+# So we take GPDA apart. It does two things: it keeps the 67 leading principal components of all training images, and
+# it lays new axes through them. Those axes are not at right angles, so they change the distances between faces. If
+# they do no more than even out the components' variances, then PCA alone should fail, whitened PCA of the same images
+# should equal GPDA, and whitening SDA's output should close SDA's gap. None of this uses a further label.
+
+
+# %%
+def taken_apart(settings):
+    papers, d = qiao.one_label_methods(settings), qiao.n_directions(cases[0])
+    return {
+        "PCA": PCA(d, svd_solver="covariance_eigh"),
+        "PCA, whitened": PCA(d, whiten=True, svd_solver="covariance_eigh"),
+        "GPDA": papers["GPDA"],
+        "SDA": papers["SDA"],
+        "SDA, whitened": make_pipeline(papers["SDA"], PCA(whiten=True, svd_solver="full")),
+    }
+
+
+on_faces = [case for case in cases if case.dataset.name == faces.name]
+parts = at_best_dimension(error_curves([on_faces[0], *on_faces[1:][-1:]], taken_apart), cell)
+lab.record(parts, "whitening", ["unlabelled_per_subject"])
+error = by_method(parts, "unlabelled_per_subject")
+lab.table(titled(error), "Error (%), each at its best dimension on the test set.", faces, digits=1)
+for count, row in error.iterrows():
+    lab.say(
+        f"With {count} unlabelled, GPDA leads SDA by {row.SDA - row.GPDA:.1f} points, and whitening alone leads it by "
+        f"{row.SDA - row['PCA, whitened']:.1f}. Of GPDA's lead, {row['SDA, whitened'] - row.GPDA:.1f} points are left "
+        "once SDA is whitened too.",
+        sources=faces,
+    )
+
+# %%
+lab.judge("only_whitening", margin=claim_margin)
+
+# %% [markdown]
+# WHITENING_TEXT
+#
+# ## Ten people: JPEG, and a reversal
+#
+# Our images went through JPEG compression. Ten of the 68 people also exist as lossless images, so we run the same
+# partitions on both copies of them.
+
+# %%
+lossless, everyone = lab.use([load("pie-lossless-10", data=data), load(qiao.FACES, data=data)])
+compressed = everyone.subset(np.isin(everyone.y, lossless.y))
 assert np.array_equal(compressed.y, lossless.y)
 
 on_jpeg, on_lossless = qiao.one_label_cases([compressed, lossless], [max(unlabelled)], repeats, seed, **chosen)
@@ -244,48 +274,30 @@ with lab.optional():
     lab.say(f"For comparison, our errors in that column of Table 3 minus the paper's are: {gaps}.")
 
 # %% [markdown]
-# Ten people are an easier task than 68, so this gives the direction and rough size of the effect, and cannot be used
-# as a correction.
-#
-# ## What the table shows
+# That gives the direction and rough size of JPEG's effect, and cannot be used as a correction. It also holds a
+# surprise. One would expect ten people to be easier to tell apart than 68, but **GPDA errs more, and the order of the
+# methods is reversed**. The dull explanation is that these ten are unusual, so we try other tens. The other suspect
+# is the PCA step: with ten labels it keeps only nine components, whereas SDA works on all pixels. So we also give
+# GPDA's likeness, whitened PCA, nine components and then twenty.
+
 
 # %%
-error = by_method(cells, "unlabelled_per_subject", "error").round(9)
+def with_more_room(settings):
+    whitened = {f"whitened PCA, {d}": PCA(d, whiten=True, svd_solver="full") for d in (9, 20)}
+    return qiao.one_label_methods(settings) | whitened
 
 
-def by_count(gaps):
-    return ", ".join(f"{gap:+.1f} with {count}" for count, gap in gaps.items()) + " unlabelled per class"
-
-
-lead = error[["SDA", "compact SDA"]].min(axis=1) - error.GPDA
-lab.claim(
-    "GPDA tends to do better than SDA in either form.",
-    np.mean(lead > 0) > 0.5,
-    f"The error of the better SDA minus GPDA's: {by_count(lead)}.",
-    faces,
-)
-lab.claim(
-    "Compact SDA is always better than the original.",
-    np.all(error["compact SDA"] < error.SDA),
-    f"SDA's error minus compact SDA's: {by_count(error.SDA - error['compact SDA'])}.",
-    faces,
-)
-
-# %%
-with lab.optional():
-    require(fewest < most, "two numbers of unlabelled images")
-    loss = error.loc[fewest] - error.loc[most]
-    each = ", ".join(f"{change:+.1f} for {method}" for method, change in loss.items())
-    lab.claim(
-        "With few unlabelled images SDA suffers (we ask for over 3 points) and GPDA is stable (under half as much).",
-        loss.SDA > 3 and abs(loss.GPDA) < loss.SDA / 2,
-        f"Going from {most} to {fewest} changes the error by {each}.",
-        faces,
-    )
+tens = []
+for number, people in enumerate(np.split(np.unique(everyone.y)[:60], 6), 1):
+    some = everyone.subset(np.isin(everyone.y, people))
+    [case] = qiao.one_label_cases([some], [max(unlabelled)], min(repeats, 5), seed, **chosen)
+    tens.append(case.tagged(group=number))
+by_group = by_method(at_best_dimension(error_curves(tens, with_more_room), ["group", "method"]), "group")
+by_group.loc["mean"] = by_group.mean()
+lab.table(by_group, "Error (%) in six groups of ten people, on at most five partitions each.", everyone, digits=1)
 
 # %% [markdown]
-# A graph can only join a face to its owner's other faces if some of those are nearby, and with few unlabelled images
-# they are not. [Section 4.1](4_1_why_locality_fails.ipynb) counts the wrong edges.
+# TENS_TEXT
 #
 # ## Things to try
 #

@@ -26,12 +26,14 @@ from subspace_lab.data import load
 from subspace_lab.data.manifolds import sheets
 from subspace_lab.experiments import Split, Task, run, trials
 from subspace_lab.experiments.cases import per_split
+from subspace_lab.experiments.curves import as_error
 from subspace_lab.experiments.evaluation import class_codes, count_right
 from subspace_lab.methods.graphs import knn_graph
 from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, Several, Splits, TableSets, check
 from subspace_lab.papers import qiao
 from subspace_lab.report import COLOURS, by_method, plot_mean, show_image
-from subspace_lab.report.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, plain
+from subspace_lab.report.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, panels, plain
+from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions and the made-up data.
@@ -59,6 +61,9 @@ check(Seed, seed=seed)
 # Take the stripes of the introduction, and widen each into a flat sheet of $d$ dimensions. The sheets keep their
 # distance, and a point's height still tells its class. Only the room inside a sheet grows. With $n$ points on it, the
 # distance to a neighbour on the same sheet goes as $n^{-1/d}$, and soon exceeds the gap to the next sheet.
+#
+# As in the introduction, the two classes are also shifted 3 apart along the first feature. That is a bait: it makes
+# their means differ most in a direction that separates them poorly. We run the contest with it and without.
 
 
 # %%
@@ -79,45 +84,52 @@ repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
 dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
 alphas = [0.01, 1.0, 1e2, 1e4, 1e6]  # short edges make the penalty small, so α must be able to grow large
 contest, counting = [], []
-for d in dimensions:
-    for i in range(repeats):
-        X, y = sheets(n_per_sheet + 200, d, (seed + i) % 2**31)
+for d, i in product(dimensions, range(repeats)):
+    for shift in (3.0, 0.0):
+        X, y = sheets(n_per_sheet + 200, d, (seed + i) % 2**31, shift)
         first = np.arange(len(y)) % (n_per_sheet + 200) < n_per_sheet
         split = Split(np.flatnonzero(first), np.flatnonzero(~first))
-        contest += trials(X, y, [split], {"RDA": RDACV(alphas), "LapLDA": LapLDACV(alphas)}, d=d)
-        counting += [Task(wrong_on_sheets, (n, d, (seed + i) % 2**31), dict(n=n, d=d)) for n in sizes]
+        contest += trials(X, y, [split], {"RDA": RDACV(alphas), "LapLDA": LapLDACV(alphas)}, d=d, shift=shift)
+    counting += [Task(wrong_on_sheets, (n, d, (seed + i) % 2**31), dict(n=n, d=d)) for n in sizes]
 contest, counting = run(contest), run(counting)
+shifted, aligned = contest[contest["shift"] > 0], contest[contest["shift"] == 0]
 
 # %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.3), sharex=True)
+fig, (left, middle, right) = panels(3, height=3.2, sharex=True)
 for n, colour in zip(sizes, [SKY, BLACK, ORANGE]):
     plot_mean(left, counting[counting.n == n], "d", "wrong", label=f"{n} points per sheet", color=colour)
-for method, rows in contest.groupby("method"):
-    plot_mean(right, rows, "d", label=method)
-left.set(ylabel="edges between classes (%)", xticks=dimensions)
-right.set(ylabel="test accuracy (%)", title=f"{n_per_sheet} points per sheet")
-for ax in (left, right):
+left.set(title="the graph, with the shift", ylabel="edges between classes (%)", xticks=dimensions)
+for ax, title, part in [(middle, "with the shift", shifted), (right, "without it", aligned)]:
+    for method, rows in part.groupby("method"):
+        plot_mean(ax, rows, "d", label=method)
+    ax.set(title=title, ylabel="test accuracy (%)", ylim=(45, 102))
+for ax in fig.axes:
     ax.set_xlabel("dimension of a sheet")
     ax.legend()
 made_up = "four made-up parallel sheets"
-lab.figure(fig, "The 5-NN graph and its worth, ± one standard deviation. Both methods cross-validate α.", made_up)
+caption = f"The 5-NN graph, and its worth with {n_per_sheet} points per sheet: mean ± standard deviation."
+lab.figure(fig, f"{caption} Both methods cross-validate α.", made_up)
 
 # %%
-by_dimension = by_method(contest, "d")[["LapLDA", "RDA"]]
+by_dimension = by_method(shifted, "d")[["LapLDA", "RDA"]]
 by_dimension["wrong_edges"] = counting[counting.n == n_per_sheet].groupby("d").wrong.mean()
+by_dimension = by_dimension.join(by_method(aligned, "d")[["LapLDA", "RDA"]], rsuffix=" without the shift")
 lab.save(by_dimension.rename_axis("dimension").reset_index(), "dimension")
 gain = by_dimension.LapLDA - by_dimension.RDA
-lab.claim(
-    "The gain from locality fades as the dimension grows (we ask that it falls below half).",
-    gain.iloc[0] > 0 and gain.iloc[-1] < gain.iloc[0] / 2,
-    f"LapLDA's gain over RDA is {gain.iloc[0]:+.1f} points on sheets of dimension {gain.index[0]}, and "
-    f"{gain.iloc[-1]:+.1f} at dimension {gain.index[-1]}.",
-    made_up,
+without = by_dimension["LapLDA without the shift"] - by_dimension["RDA without the shift"]
+lab.say(
+    f"With the shift, LapLDA's gain over RDA is {gain.iloc[0]:+.1f} points on sheets of dimension {gain.index[0]}, and "
+    f"{gain.iloc[-1]:+.1f} at dimension {gain.index[-1]}. Without it, the gain stays between {without.min():+.1f} and "
+    f"{without.max():+.1f}.",
+    sources=made_up,
 )
 
 # %% [markdown]
-# Compare the three curves on the left: tripling the sample buys only a little more dimension. This is the paper's
-# paradox. We reduce the dimension to escape its curse, with a graph that was built under that curse.
+# So few degrees of freedom are not enough for the graph to pay. The class means must also mislead, and we built these
+# data so that they do. This shows a mechanism, and not that it is at work in the real sets.
+#
+# On the left, tripling the sample buys only a little more dimension. This is the paper's paradox. We reduce the
+# dimension to escape its curse, with a graph that was built under that curse.
 #
 # ## Issue 2: wrong edges
 #
@@ -205,8 +217,8 @@ def with_edges_deleted(X, y, split, settings, seed):
             kept = ~np.isin(np.arange(edges.nnz), queue[: len(mistakes) * share // 100])
             half = sparse.csr_array((edges.data * kept, edges.coords), edges.shape)
             graphs[deleted, share] = half + half.T
-    errors = qiao.errors_by_graph(X, y, split, graphs)
-    return [{"deleted": deleted, "share": share, "error": error} for (deleted, share), error in errors.items()]
+    found = qiao.right_by_graph(X, y, split, graphs).items()
+    return [{"method": deleted, "share": share, **as_error(split, right)} for (deleted, share), right in found]
 
 
 lab.runs_with(n_unlabelled=n_unlabelled)
@@ -215,21 +227,16 @@ pruning = per_split(with_edges_deleted, one_label, seed)
 
 # %%
 fig, ax = plt.subplots(figsize=(6, 3.3))
-for (deleted, rows), colour in zip(pruning.groupby("deleted"), [GREY, COLOURS["compact SDA"]]):
-    plot_mean(ax, rows, "share", "error", label=f"deleting {deleted}", color=colour)
+for (deleted, rows), colour in zip(pruning.groupby("method"), [GREY, COLOURS["compact SDA"]]):
+    plot_mean(ax, rows, "share", label=f"deleting {deleted}", color=colour)
 ax.set(xlabel="edges deleted, as a share of the wrong ones (%)", ylabel="error (%)", xticks=pruning.share.unique())
 ax.legend(loc="lower left")
 lab.figure(fig, f"Compact SDA with {n_unlabelled} unlabelled images per person, ± one standard deviation.", pie)
 
-error = pruning.groupby(["deleted", "share"]).error.mean()
-lab.save(error.reset_index().assign(dataset=pie.name, data=pie.origin), "deleted_edges")
-before, after, control = error["wrong edges", 0], error["wrong edges", 100], error["edges at random", 100]
-lab.claim(
-    "Edges between classes harm the projection.",
-    after < min(before, control) - 1,
-    f"Without them the error goes from {before:.1f}% to {after:.1f}%. Random deletion gives {control:.1f}%.",
-    pie,
-)
+error = pruning.groupby(["method", "share"]).score.mean().rename_axis(["deleted", "share"])
+lab.save(error.reset_index(name="error").assign(dataset=pie.name, data=pie.origin), "deleted_edges")
+lab.record(pruning, "deleted_edges", ["share"])
+lab.judge("wrong_edges")
 
 # %% [markdown]
 # ## Issue 3: choosing $k$ and $\sigma$
@@ -286,12 +293,7 @@ lab.figure(fig, "Mean test accuracy (%) for each graph. The darker, the more a c
 
 # %%
 span = grids.groupby("dataset", sort=False).score.agg(np.ptp).round(9)
-lab.claim(
-    "The choice of k and σ matters (we ask for over 3 points from best to worst, on most sets).",
-    np.mean(span > 3) > 0.5,
-    f"That is so on {np.sum(span > 3)} of {len(span)} sets. The ranges run from {span.min():.1f} to {span.max():.1f} "
-    f"points, and on the faces it is {span[pie.name]:.1f}.",
-)
+lab.say(f"From the best graph to the worst, accuracy falls by these points: {listed(span, '.1f')}.")
 
 # %% [markdown]
 # On the tables, part of this is $\alpha$ in disguise: more neighbours or a wider $\sigma$ make the whole penalty

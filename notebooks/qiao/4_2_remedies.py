@@ -17,15 +17,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
-from sklearn.base import clone
 from sklearn.metrics import pairwise_distances
 
 from subspace_lab import GPDA, LPP, SPP, GoLPP, PrunedPCA
 from subspace_lab.data import load
-from subspace_lab.experiments import evaluate
-from subspace_lab.experiments.cases import per_method, per_split
-from subspace_lab.experiments.curves import error_curve, error_curves, in_all_dimensions
-from subspace_lab.methods.graphs import knn_graph
+from subspace_lab.experiments import gains
+from subspace_lab.experiments.cases import per_split
+from subspace_lab.experiments.curves import as_error, error_curve, error_curves, in_all_dimensions
+from subspace_lab.experiments.halves import chosen_on_half
+from subspace_lab.methods.graphs import knn_graph, neighbours
 from subspace_lab.methods.learned_graphs import sparse_weights
 from subspace_lab.notebook import (
     Count,
@@ -40,14 +40,13 @@ from subspace_lab.notebook import (
     TableSets,
     Whole,
     check,
-    pick,
 )
 from subspace_lab.papers import qiao, verdict
 from subspace_lab.papers.agreement import comparable
 from subspace_lab.papers.qiao import PRINTED_ERRORS, TABLE4
 from subspace_lab.report import COLOURS, by_method, montage, plot_mean, show_image
-from subspace_lab.report.plots import BLACK, GREY
-from subspace_lab.report.tables import listed, titled
+from subspace_lab.report.plots import BLACK, GREY, forest
+from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
 seed: Seed = 0  # Fixes the random partitions.
@@ -63,7 +62,8 @@ energy: Share = 0.98  # Variance kept before LapLDA, on 20 Newsgroups and Satima
 discarded: Several[Whole] = [0, 1, 2, 3, 4, 6, 10]  # Leading principal components that pruned SDA drops.
 n_kept: Count = 100  # Principal components kept, for pruned SDA and for the non-local graphs.
 n_unlabelled: Count = 4  # Unlabelled images per person for the non-local graphs.
-tolerance: Positive = 0.05  # The error that SPP may leave, as a share of the samples' spread.
+tolerance: Positive = 0.05  # The most error that SPP may leave, as a share of the samples' spread.
+own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
 out_dir: str = "runs/figures"  # Where tables and figures are written.
 
 # %%
@@ -82,7 +82,7 @@ check(Positive, tolerance=tolerance)
 lab.show_source(qiao.class_specific_methods)
 
 
-# %%
+# %% tags=["experiment"]
 def methods(settings):
     reducers = qiao.class_specific_methods(settings)
     # To add a method, give it a line like the next. Any scikit-learn transformer will do.
@@ -93,59 +93,35 @@ def methods(settings):
 sets = lab.use(qiao.load_sets(datasets, data))
 chosen = dict(n_folds=n_folds, alphas=alphas, n_neighbors=n_neighbors, energy=energy)
 cases = qiao.supervised_cases(sets, seed, profile, n_splits, **chosen)
-scores = TABLE4.run(cases, methods)
+scores = TABLE4.run(cases, methods, own=own_methods)
+table4 = lab.score_table(TABLE4, scores)
 
 # %%
-table4 = lab.score_table(TABLE4, scores)
 lab.show_scores(TABLE4, table4, "Table 4. Accuracy (%): mean ± standard deviation over the partitions.")
+lab.show_gains(TABLE4, scores)
 lab.compare(TABLE4, table4)
 lab.show_misses(TABLE4, table4)
 
 # %% [markdown]
-# The first column is Table 2's. Both columns share its doubt about how 20 Newsgroups was prepared, which
-# [section 3.2](3_2_supervised.ipynb) tests.
-
-
-# %%
-def gain_from_labels(rows, keys, value="score"):
-    means = by_method(rows, keys, value)
-    return (means["class-specific LapLDA"] - means.LapLDA).round(9)
-
-
-gain = gain_from_labels(scores, "dataset")
-wide = [dataset.name for dataset in sets if dataset.X.shape[1] > 100]
-lab.claim(
-    "Deleting the wrong edges helps on high-dimensional sets (we ask for a gain wherever features exceed 100).",
-    gain[wide].min() > 0 if wide else "No such set was run",
-    f"The gains in points: {listed(gain)}.",
-    sets,
-)
-with lab.optional():
-    lab.say(f"The paper's gains: {listed(gain_from_labels(comparable(table4), 'dataset', 'published'))}.")
-
-# %% [markdown]
-# The paper does not give its $k$. A denser graph has more wrong edges, so deleting them should gain more. We test that
-# on the high-dimensional sets, with the first five partitions (one in the quick profile).
+# The first column is Table 2's. What matters is the gain of the second over it.
 
 # %%
 with lab.optional():
-    denser = []
-    for case in [case.first(pick(profile, paper=5, quick=1)) for case in cases if case.dataset.name in wide]:
-        _, sizes = qiao.possible(case.dataset, n_folds, [5, 20, 60])
-        denser += [case.varied(n_neighbors=k).tagged(k=k) for k in sizes]
-    tried = evaluate(denser, qiao.class_specific_methods)
-    by_k = by_method(tried, ["dataset", "k"]).assign(gain=gain_from_labels(tried, ["dataset", "k"]))
-    lab.table(titled(by_k), "Accuracy (%) by the number of neighbours.", tried)
+    gain = gains(scores, "LapLDA").query("method == 'class-specific LapLDA'")
+    fig, ax = plt.subplots(figsize=(5, 2.6))
+    forest(ax, gain, "class-specific minus plain LapLDA", by="dataset")
+    ax.set_xlabel("gain (points)")
+    lab.figure(fig, "Gains with 95% intervals.", sets)
+    printed = by_method(comparable(table4), "dataset", "published")
+    lab.say(f"The paper's gains: {listed(printed['class-specific LapLDA'] - printed.LapLDA)}.")
 
-    theirs = gain_from_labels(comparable(table4, dataset=wide), "dataset", "published").min()
-    enough = by_k.gain.max() >= theirs
-    reading = "k could explain a shortfall" if enough else "k does not explain our shortfall: its cause is unknown"
-    lab.say(
-        f"The largest gain here is {by_k.gain.max():.2f} points, and the paper's least on these sets is "
-        f"{theirs:.2f}. So {reading}."
-    )
+# %%
+lab.judge("class_specific")
 
 # %% [markdown]
+# The cells come back, but the gain that the paper finds in them does not. It does not give its $k$, and a denser graph
+# has more wrong edges to delete; [other readings](../beyond/readings.ipynb) tries that.
+#
 # ## Use what is known about light: the second Figure 3
 #
 # With one label per person there is nothing to prune the graph by. But we know what varies most in these images: the
@@ -181,7 +157,9 @@ lab.show_source(qiao.pruned_sda)
 lab.runs_with(discarded=discarded, n_kept=n_kept)
 [whole_pool] = qiao.one_label_cases([pie], [29], lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2), seed)
 pruned = per_split(qiao.pruned_sda, [whole_pool], [(count, n_kept) for count in discarded])
-original = in_all_dimensions(error_curves([whole_pool], {"SDA": qiao.one_label_methods(whole_pool.settings)["SDA"]}))
+sda = in_all_dimensions(error_curves([whole_pool], {"SDA": qiao.one_label_methods(whole_pool.settings)["SDA"]}))
+lab.record(pd.concat([sda, pruned[pruned.discarded > 0].assign(method="pruned SDA")]), "figure3b", ["discarded"])
+original = sda.score
 
 curve = pruned.groupby("discarded").score.agg(error="mean", sd="std")
 best = curve.error.round(9).idxmin()
@@ -202,13 +180,12 @@ lab.figure(fig, caption, faces, save="figure3b")
 
 # %%
 gap = curve.error[best] - PRINTED_ERRORS["pruned SDA"]
-lab.claim(
-    "Discarding the leading components lowers SDA's error markedly (we ask for over 3 points).",
-    curve.error[best] < original.mean() - 3,
-    f"It goes from {original.mean():.1f}% to {curve.error[best]:.1f}% with {best} discarded, a number picked on the "
-    f"test set. The paper goes from {PRINTED_ERRORS['SDA']}% to {PRINTED_ERRORS['pruned SDA']}%.",
-    faces,
+lab.say(
+    f"The error goes from {original.mean():.1f}% to {curve.error[best]:.1f}% with {best} discarded, a number picked on "
+    f"the test set. The paper goes from {PRINTED_ERRORS['SDA']}% to {PRINTED_ERRORS['pruned SDA']}%.",
+    sources=faces,
 )
+lab.judge("pruning")
 if not lab.no_verdict:
     word = verdict(gap, curve.sd[best], len(whole_pool.splits), qiao.N_SPLITS)
     lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points. By the rule for table cells: **{word}**.")
@@ -218,21 +195,8 @@ if not lab.no_verdict:
 # leading components. So the gain has two parts, and only the drop along the curve is owed to the lighting.
 #
 # The paper does not say how many components it keeps after the discarded ones, so that is the first suspect for any
-# gap. We vary it on the first five partitions (one in the quick profile).
-
-# %%
-windows = [(best, kept) for kept in (50, 100, 200, 400, 800)]
-widths = per_split(qiao.pruned_sda, [whole_pool.first(pick(profile, paper=5, quick=1))], windows)
-widths = widths.groupby("kept").score.mean()
-lab.table(
-    widths.rename("{} kept".format).to_frame("error (%)").T, f"Pruned SDA with {best} discarded.", faces, digits=1
-)
-if not lab.no_verdict:
-    gaps = (widths - PRINTED_ERRORS["pruned SDA"]).abs().round(9)
-    reading = "this one open choice can explain the gap" if gaps.min() <= 1 else "the cause of the gap is unknown"
-    lab.say(f"With {gaps.idxmin()} kept we come within {gaps.min():.1f} points of the paper, so {reading}.")
-
-# %% [markdown]
+# gap; [other readings](../beyond/readings.ipynb) varies it.
+#
 # ## Graphs without nearest neighbours
 #
 # ### The sparse graph (SPP)
@@ -278,7 +242,11 @@ assert np.all(np.diff(GoLPP(2, eta).fit(X).objective_) <= 1e-12)
 # ### Three graphs on the same faces
 #
 # SPP solves one optimisation per image, so this experiment is small: few unlabelled images and five partitions, the
-# same for every graph. All three graphs are built without labels, in the leading principal components. For each we ask:
+# same for every graph. All three graphs are built without labels, in the leading principal components.
+#
+# Each has one width: $\sigma$, $\varepsilon$ or $\eta$. A ranking at the defaults would mostly rank our defaults, so
+# each gets the same three tries: its default, a quarter of that, and a sixteenth. One label per person leaves nothing
+# to cross-validate, so half of the test images choose the width and the other half score it. For each graph we ask:
 #
 # - Is an image's heaviest edge to the right person?
 # - How good is compact SDA (Eq. 8) with this graph, its weights made positive and symmetric?
@@ -286,29 +254,48 @@ assert np.all(np.diff(GoLPP(2, eta).fit(X).objective_) <= 1e-12)
 
 
 # %%
-def judge_graph(X, y, split, method):
-    rows = split.seen
-    Z = PrunedPCA(n_kept).fit(X[rows]).transform(X)
-    method = clone(method).fit(Z[rows])
-    S = knn_graph(Z[rows], method.n_neighbors).toarray() if isinstance(method, LPP) else np.abs(method.graph_)
-    own_errors = error_curve(method.transform(Z[split.train]), method.transform(Z[split.test]), y, split)
+def fitted_graphs(Z, d, scale):
+    """Each graph on the rows Z with its own projection, at a multiple of its default width."""
+    sigma = scale * neighbours(Z, 2)[1].mean()
+    lpp = LPP(d, n_neighbors=2, sigma=sigma).fit(Z)
+    spp = SPP(d, scale * tolerance).fit(Z)
+    golpp = GoLPP(d, eta=scale * 0.2 * d / (len(Z) - 1)).fit(Z)
     return {
-        "heaviest edge right (%)": 100 * np.mean(y[rows][S.argmax(axis=1)] == y[rows]),
-        "error of Eq. 8 (%)": qiao.errors_by_graph(Z, y, split, {"S": S + S.T})["S"],
-        "error of its own projection (%)": own_errors[-1],
+        "k-NN graph": (knn_graph(Z, 2, sigma=sigma).toarray(), lpp),
+        "sparse graph": (np.abs(spp.graph_), spp),
+        "learned graph": (golpp.graph_, golpp),
     }
+
+
+def try_graphs(X, y, split, settings, d, scale):
+    Z, people, rows = PrunedPCA(n_kept).fit(X[split.seen]).transform(X), y[split.seen], []
+    for name, (S, projection) in fitted_graphs(Z[split.seen], d, scale).items():
+        own = error_curve(projection.transform(Z[split.train]), projection.transform(Z[split.test]), y, split)
+        measures = {
+            "heaviest edge right (%)": 100 * np.mean(people[S.argmax(axis=1)] == people),
+            "error of its own projection (%)": own[-1],
+        }
+        right = qiao.right_by_graph(Z, y, split, {name: S + S.T})[name]
+        rows.append({"method": name, "scale": scale, **measures, **as_error(split, right)})
+    return rows
 
 
 # %%
 lab.runs_with(n_kept=n_kept, n_unlabelled=n_unlabelled, tolerance=tolerance)
 d = min(len(np.unique(faces.y)) - 1, n_kept)
-graphs = {"k-NN graph": LPP(d, n_neighbors=2), "sparse graph": SPP(d, tolerance), "learned graph": GoLPP(d)}
 few = qiao.one_label_cases([pie], [n_unlabelled], min(lab.repeats(n_splits, profile, paper=5, quick=1), 5), seed)
-judged = per_method(judge_graph, few, graphs).rename(columns={"method": "graph"})
-judged = judged.drop(columns=["dataset", "data", "unlabelled_per_subject"])
-no_graph = in_all_dimensions(error_curves(few, {"GPDA": GPDA()})).mean()
+tried = pd.concat(per_split(try_graphs, few, d, scale) for scale in (1, 1 / 4, 1 / 16))
+caption = "Error (%) of Eq. 8 on all test images, by the graph and its width."
+lab.table(by_method(tried, "scale").rename("default × {:g}".format).rename_axis(None), caption, faces, digits=1)
+
+# %%
+tuned = chosen_on_half(tried, ["method"])
+lab.record(tuned, "graphs")
+no_graph = chosen_on_half(in_all_dimensions(error_curves(few, {"GPDA": GPDA()})), ["method"]).score.mean()
+measures = ["heaviest edge right (%)", "error of Eq. 8 (%)", "error of its own projection (%)"]
+judged = tuned.rename(columns={"method": "graph", "score": measures[1]})[["graph", "split", *measures, "scale"]]
 lab.save(judged.assign(gpda_error=no_graph, dataset=faces.name, data=faces.origin), "graphs")
-average = judged.drop(columns="split").groupby("graph", sort=False).mean()
+average = judged.groupby("graph", sort=False)[measures].mean()
 
 # %%
 fig, axes = plt.subplots(1, 3, figsize=(9.5, 2.4), sharey=True, sharex=True)
@@ -321,24 +308,17 @@ for ax, measure in zip(axes, average):
         ax.axvline(no_graph, color=GREY, linestyle="--")
     ax.set(xlabel=measure, xlim=(0, 100))
 axes[0].invert_yaxis()
-caption = f"With {n_unlabelled} unlabelled images per person, in {d} directions."
+caption = f"At the width chosen for Eq. 8, with {n_unlabelled} unlabelled images per person, in {d} directions."
 lab.figure(fig, f"{caption} Dots are partitions, and the dashed line is GPDA's error.", faces, save="graphs")
 
 # %%
-eq8, own = average["error of Eq. 8 (%)"], average["error of its own projection (%)"]
-for name in ("sparse graph", "learned graph"):
-    lab.claim(
-        f"The {name} is a better regulariser than the k-NN graph.",
-        eq8[name] < eq8["k-NN graph"],
-        f"In Eq. 8 it gives {eq8[name]:.1f}% error against {eq8['k-NN graph']:.1f}%; GPDA, with no graph, gives "
-        f"{no_graph:.1f}%. Its own projection gives {own[name]:.1f}%, and LPP {own['k-NN graph']:.1f}%.",
-        faces,
-    )
+lab.judge("sparse_graph", "learned_graph")
 
 # %% [markdown]
+# GRAPH_TEXT
+#
 # A good graph need not give a good projection. With more images than components, the sparse mixes are accurate in
-# *every* direction, which leaves SPP's own criterion little to choose by. And neither method is free of settings:
-# $k$ and $\sigma$ have become $\varepsilon$ and $\eta$, which we left at the library's defaults.
+# *every* direction, which leaves SPP's own criterion little to choose by.
 #
 # ## Things to try
 #

@@ -4,7 +4,6 @@ import pytest
 from scipy import stats
 
 from subspace_lab.experiments import corrected_t_test, holm, paired_differences
-from subspace_lab.experiments.conclusions import beats, does_not_beat
 
 
 def test_the_corrected_test_is_the_paired_one_with_a_wider_error():
@@ -51,24 +50,3 @@ def test_the_same_difference_on_every_split_is_certain_only_if_scores_are_contin
     scores = scores_of(a=[90] * 4, b=[92] * 4)
     assert paired_differences(scores, "a", 0.5).p_value[0] < 1e-9
     assert paired_differences(scores, "a", 0.5, step=2).p_value[0] > 0.05
-
-
-@pytest.mark.parametrize(
-    ("differences", "holm", "for_beats", "for_does_not_beat"),
-    [
-        ([3, 2, 1], [0.01, 0.01, 0.5], "holds", "turns over"),
-        ([3, 2, 1, 1], [0.01, 0.01, 0.5, 0.5], "weakens", "weakens"),
-        ([3, 2, 1], [0.06, 0.5, 0.5], "weakens", "holds"),
-        ([-3, 2, 1], [0.01, 0.5, 0.5], "turns over", "holds"),
-        ([-3, 2, 1], [0.01, 0.01, 0.5], "weakens", "weakens"),
-        ([3, 2, 1], [0.01, 0.01, np.nan], "too few splits", "too few splits"),
-    ],
-)
-def test_the_verdict_on_a_conclusion(differences, holm, for_beats, for_does_not_beat):
-    tests = pd.DataFrame({"difference": differences, "holm": holm}).assign(low=-9, high=9)
-    assert (beats("", tests).verdict, does_not_beat("", tests).verdict) == (for_beats, for_does_not_beat)
-
-
-def test_a_conclusion_quotes_the_median_comparison_with_its_own_interval():
-    tests = pd.DataFrame({"difference": [5, -4, 1], "low": [4, -6, -2], "high": [6, -2, 4], "holm": [0.01, 0.01, 0.6]})
-    assert beats("A beats B", tests)[1:-1] == (1, 1, 3, 1, -2, 4, 5)

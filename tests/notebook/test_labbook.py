@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -28,21 +30,43 @@ def test_a_copy_writes_to_a_folder_of_its_own(tmp_path, shown, monkeypatch, open
     assert list(tmp_path.rglob("*.csv")) == [tmp_path / folder / "t.csv"]
 
 
-def test_doubts_withhold_verdicts_travel_with_a_table_and_end_with_their_cause(tmp_path, shown):
-    lab, summary = LabBook(ROLL, out_dir=tmp_path), LabBook("summary", results_dir=tmp_path)
+GRAPHS = read_table(FIGURES / "qiao/graphs_samples.csv.gz")
 
-    def verdicts(n_neighbors, n_splits):
-        lab.runs_with(n_neighbors=n_neighbors)
+
+def test_doubts_withhold_verdicts_travel_with_the_records_and_end_with_their_cause(tmp_path, shown):
+    lab, summary = LabBook("qiao/4_2_remedies", out_dir=tmp_path), LabBook("summary", results_dir=tmp_path)
+
+    def verdicts(n_kept, n_splits, records=GRAPHS):
+        lab.runs_with(n_kept=n_kept)
         lab.repeats(n_splits, "paper", paper=5, quick=1)
-        lab.save(TABLE, "t")
-        summary.result("huang_yin/t")
+        lab.record(records, "graphs")
         for book in (lab, summary):
-            book.claim("A claim.", True, "Evidence.")
+            book.judge("learned_graph")
+        assert all("The gain is +" in bundle["text/markdown"] for bundle in shown[-2:])
         return {bundle["text/markdown"].split("**")[1] for bundle in shown[-2:]}
 
     assert verdicts(20, None) == {"No verdict (changed settings)."}
-    assert verdicts(8, 4) == {"No verdict (too few splits)."}
-    assert verdicts(8, 6) == {"Holds."}
+    assert verdicts(100, 4) == verdicts(100, 5, GRAPHS.query("split == 0")) == {"No verdict (too few splits)."}
+    assert verdicts(100, 5, GRAPHS.assign(data="standin")) == {"No verdict (stand-in data)."}
+    assert verdicts(100, 6) == {"Supported."}
+
+
+def test_a_notebook_never_quotes_the_reference_verdict_for_an_experiment_that_it_has_not_run(tmp_path, shown):
+    assert LabBook("qiao/4_2_remedies", out_dir=tmp_path).verdicts(["learned_graph"]).verdict.item() == "not run"
+
+
+def test_results_without_records_still_open(tmp_path, kernel, shown):
+    shutil.copytree(FIGURES, tmp_path / "old", ignore=shutil.ignore_patterns("*.gz", "*.png", "second_seed.csv"))
+    found = kernel("start_here").run(results_dir=str(tmp_path / "old"))
+    assert set(found["verdicts"].verdict) == {"not run"} and len(found["agreement"]) == 5
+    assert "The verdicts stored with these results" in shown[-1]["text/plain"]
+
+
+def test_a_sentence_on_stand_ins_says_so(tmp_path, shown):
+    lab = LabBook(ROLL, out_dir=tmp_path)
+    lab.credit(GRAPHS.assign(data="standin"))
+    lab.say("It scores 90%.")
+    assert shown[-1]["text/markdown"].startswith("**On stand-in data:**")
 
 
 def test_a_step_without_its_input_leaves_a_note_but_a_fault_is_raised(tmp_path, shown):

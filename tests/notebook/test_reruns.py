@@ -32,7 +32,7 @@ def test_rerunning_three_cells_gives_the_new_radius_and_names_it(real, kernel, s
 def test_a_method_is_added_by_uncommenting_one_line(kernel, shown):
     notebook = kernel(VECTORS)
     notebook.cells = [cell.replace('# reducers["', 'reducers["') for cell in notebook.cells]
-    assert notebook.run(data="standin", **ORL)["table1"].method.nunique() == 7
+    assert notebook.run(data="standin", **ORL)["table1"].method.nunique() == 10  # with our three baselines
     assert "LPP, no labels is not in the paper" in words(shown)
 
 
@@ -66,6 +66,5 @@ def test_a_bad_value_is_shown_as_its_message_alone(kernel, values, message):
 def test_a_changed_rerun_shows_no_false_number_and_no_verdict(real, kernel, shown, name, values):
     real(values["datasets"][0].lower())
     kernel(name).run(**values)
-    on_results = re.sub(r"> \*A rate above 0.3.*", "", words(shown), flags=re.DOTALL)  # which no parameter touches
-    assert not re.search(r"\b(nan|inf)\b|\*\*(Holds|Does not hold)|from the paper\. More", on_results)
-    assert "Not run" in on_results
+    assert not re.search(r"\b(nan|inf)\b|\*\*(Supported|Contradicted|Inconclusive)", words(shown))
+    assert "Not run" in words(shown)

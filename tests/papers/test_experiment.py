@@ -27,7 +27,7 @@ def one_row_each(cases, methods, classifiers=None, transductive=False):
 
 
 def changed(experiment, cases, by="method", **options):
-    scores = replace(experiment, score=one_row_each).run(cases, **options)
+    scores = replace(experiment, score=one_row_each, baselines=None).run(cases, **options)
     return set(scores[by][~scores.as_published])
 
 
@@ -70,7 +70,7 @@ def test_table_3_needs_its_own_faces_and_their_preparation():
 
 
 def test_a_row_that_the_paper_lacks_is_named():
-    scores = replace(huang_yin.TABLE1, score=one_row_each).run(huang_yin.cases(ORL, [2], 1, 0))
+    scores = replace(huang_yin.TABLE1, score=one_row_each, baselines=None).run(huang_yin.cases(ORL, [2], 1, 0))
     assert set(scores.changes) == {"2 training images on ORL are not in the paper"}
 
 
@@ -104,10 +104,3 @@ def test_the_notebooks_defaults_are_the_papers_settings(notebook, settings, coun
         assert len(defaults) == count
         for name, default in defaults.items():
             assert (default[dataset] if isinstance(default, dict) else default) == getattr(own, name)
-
-
-@pytest.mark.parametrize("name", ["orl", "yale", "pie"])
-def test_the_tests_ratio_is_that_of_the_splits(real, name):
-    [case] = huang_yin.cases(real(name), [3], 1, 0)
-    ratio = len(case.splits[0].test) / len(case.splits[0].train)
-    assert huang_yin.split_ratio(pd.Series(case.tags)) == pytest.approx(ratio)

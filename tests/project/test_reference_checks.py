@@ -1,6 +1,7 @@
 """The checks of the committed results can fail."""
 
 import copy
+import gzip
 import os
 import re
 import shutil
@@ -86,6 +87,15 @@ def test_a_stale_or_changed_table_is_found(tmp_path):
     (tmp_path / "stored/table9.csv").write_text("old")
     stale, changed = folder_differences(tmp_path / "stored", tmp_path / "fresh")
     assert "table9.csv is committed, but no notebook" in stale and "87.13" in changed
+
+
+@pytest.mark.parametrize(("first_split", "n_faults"), [("0,ff", 0), ("0,fe", 1)])
+def test_records_are_compared_whole_or_as_far_as_a_quick_run_goes(tmp_path, first_split, n_faults):
+    for folder, lines in {"stored": "0,ff\n1,0f", "fresh": f"{first_split}\n1,0f", "quick": first_split}.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "t_samples.csv.gz").write_bytes(gzip.compress(lines.encode()))
+    assert len(folder_differences(tmp_path / "stored", tmp_path / "fresh")) == n_faults
+    assert len(folder_differences(tmp_path / "stored", tmp_path / "nothing", tmp_path / "quick")) == n_faults
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda p: p.stem)

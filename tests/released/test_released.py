@@ -1,4 +1,4 @@
-"""What was written against release 0.1 still works. `interface.json` and `copied_notebook.py` are that release's."""
+"""What was written against release 0.1 still works. The other files in this folder are that release's."""
 
 import inspect
 import json
@@ -15,7 +15,7 @@ from subspace_lab._released import MOVED, STILL_THERE
 from subspace_lab.cli.app import app
 from subspace_lab.data import make_heads
 from subspace_lab.notebook.catalogue import ours
-from subspace_lab.places import FIGURES, NOTEBOOKS, ROOT
+from subspace_lab.places import NOTEBOOKS, ROOT
 from subspace_lab.report.tables import read_table
 
 HERE = Path(__file__).parent
@@ -74,13 +74,14 @@ def test_a_notebook_keeps_its_parameters_and_their_defaults(name, defaults):
     assert defaults.items() <= ours()[name].defaults.items()
 
 
-def test_a_copy_of_a_released_notebook_gives_the_reference_scores(real, command, tmp_path):
+def test_a_copy_of_a_released_notebook_gives_that_releases_scores(real, command, tmp_path):
     real("orl")
     small = ["-p", "datasets=orl", "-p", "train_sizes=3", "-p", "n_splits=1"]
     done = command("run", HERE / "copied_notebook.py", *small, "--out", "out")
     assert done.returncode == 0, done.stderr
     scores, reference = (
-        read_table(root / "huang_yin/table1_splits.csv") for root in (tmp_path / "out/figures", FIGURES)
+        read_table(tmp_path / "out/figures/huang_yin/table1_splits.csv"),
+        read_table(HERE / "scores.csv"),
     )
     assert len(scores) == len(scores.merge(reference)) == 24
 

@@ -15,8 +15,12 @@ from subspace_lab.experiments.curves import error_curve
 from subspace_lab.experiments.evaluation import class_codes, reduce_split
 from subspace_lab.experiments.splits import grouped_splits
 from subspace_lab.methods.base import Array
+from subspace_lab.notebook.display import show_text
+from subspace_lab.notebook.doubts import STANDIN
 from subspace_lab.notebook.labbook import LabBook
+from subspace_lab.notebook.outputs import Sources
 from subspace_lab.papers import huang_yin, qiao
+from subspace_lab.papers.agreement import OUR_BASELINES
 
 _EXPERIMENTS = {one.table: one for one in (huang_yin.TABLE1, huang_yin.TABLE2, qiao.TABLE2, qiao.TABLE3, qiao.TABLE4)}
 
@@ -50,6 +54,23 @@ class Lab(LabBook):
         if missing := [f"`{name}.csv`" for name in names if not (self.results_dir / f"{name}.csv").is_file()]:
             self.say(f"**Not run:** this needs {', '.join(missing)}.")
         return not missing
+
+    def result(self, name: str) -> pd.DataFrame:
+        """Without the baselines that were added since, which would be taken for the paper's methods."""
+        table = super().result(name)
+        return table[~table.method.isin(OUR_BASELINES)] if "method" in table else table
+
+    def claim(
+        self, claim: str, holds: bool | str, evidence: str, sources: Sources = None, tolerance: float = 0
+    ) -> None:
+        """Show a verdict that the notebook has reached by a rule of its own."""
+        if self._describe(sources).is_standin:
+            holds = f"No verdict ({STANDIN})"
+        elif self.no_verdict not in ("", STANDIN):
+            holds = f"No verdict ({self.no_verdict})"
+        elif not isinstance(holds, str):
+            holds = "Holds" if holds else "Does not hold"
+        show_text(f"> *{claim}*\n>\n> **{holds}.** {evidence}", tolerance)
 
     def score_table(self, name: str, scores: pd.DataFrame) -> pd.DataFrame:  # type: ignore[override]
         return super().score_table(_EXPERIMENTS[f"{self._folder}/{name}"], scores)

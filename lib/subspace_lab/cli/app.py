@@ -12,7 +12,8 @@ from subspace_lab.cli.cache import cache
 from subspace_lab.cli.compare import compare
 from subspace_lab.cli.course import course
 from subspace_lab.cli.lab import lab
-from subspace_lab.cli.options import Assignments, Jobs, Out, Profile, Scheduler
+from subspace_lab.cli.options import Assignments, Data, Export, Jobs, Methods, Out, Profile, Scheduler
+from subspace_lab.cli.sweep import sweep
 from subspace_lab.errors import UsageError
 
 app = typer.Typer(
@@ -55,14 +56,10 @@ def run(
         typer.Argument(metavar="[NOTEBOOK]...", help="Names or folders, or paths of your own .py or .ipynb files."),
     ] = None,
     profile: Profile = "quick",
-    data: Annotated[
-        str | None,
-        typer.Option(
-            metavar="auto|real|standin",
-            help="auto, our notebooks' default, uses a stand-in only if the real set cannot be had.",
-        ),
-    ] = None,
+    data: Data = None,
     assignments: Assignments = None,
+    methods: Methods = None,
+    export: Export = None,
     out: Out = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -71,11 +68,11 @@ def run(
     from subspace_lab.cli import plans
 
     common = {"profile": profile} if data is None else {"profile": profile, "data": data}
-    steps = plans.plan(notebooks or [], assignments or [], **common)
+    steps = plans.plan(notebooks or [], assignments or [], methods or [], **common)
     for step in steps:
         if not step.notebook.is_readers:  # a reader's notebook keeps its own choice
             step.values.setdefault("data", "auto")
-    environment = plans.worker_environment(jobs, scheduler)
+    environment = plans.export_environment(export) | plans.worker_environment(jobs, scheduler)
     plans.check_data(steps)
 
     from subspace_lab.cli.runs import carried_out
@@ -92,12 +89,14 @@ def run(
 
 
 def _summary(folder: Path) -> str:
+    from subspace_lab.papers.contrasts import on_differences
     from subspace_lab.papers.summary import scorecard, tally
 
     card = scorecard(folder / "figures")
     if card.ours.isna().all():
         return "\nThe run computed none of the papers' tables of scores."
-    text = f"\nScorecard\n{tally(card).to_string(na_rep='-', float_format='{:.2f}'.format)}"
+    table = tally(card).assign(**{"error / blind guess": on_differences(card).error_ratio.astype(float)})
+    text = f"\nScorecard\n{table.to_string(na_rep='-', float_format='{:.2f}'.format)}"
     if card.provisional.any():
         text += f"\n{card.provisional.sum()} verdicts are provisional: --profile paper uses the papers' splits."
     return text
@@ -129,6 +128,7 @@ def show_data(
     raise typer.Exit(int(failed))
 
 
+app.command()(sweep)
 app.command()(cache)
 app.command()(compare)
 app.command()(course)

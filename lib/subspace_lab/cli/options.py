@@ -6,6 +6,13 @@ from typing import Annotated
 import typer
 
 Profile = Annotated[str, typer.Option(metavar="quick|paper", help="quick uses fewer splits and smaller grids.")]
+Data = Annotated[
+    str | None,
+    typer.Option(
+        metavar="auto|real|standin",
+        help="auto, our notebooks' default, uses a stand-in only if the real set cannot be had.",
+    ),
+]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. By default a new folder under runs/.")]
 Assignments = Annotated[
     list[str] | None,

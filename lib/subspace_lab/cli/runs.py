@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 from subspace_lab.cli.execution import INPUT_ERRORS, NotebookFailed, build, execute
 from subspace_lab.cli.plans import Step
 from subspace_lab.errors import UsageError
-from subspace_lab.notebook.catalogue import DATA_USED, Notebook, from_file, is_tagged
+from subspace_lab.notebook.catalogue import DATA_USED, Notebook, from_file, is_tagged, ours
 
 FORMAT = 1
 PACKAGES = ("subspace-lab", "numpy", "scipy", "scikit-learn", "numba", "pandas", "papermill")
@@ -100,9 +100,11 @@ def _claimed(out: Path | None, request: dict[str, Any]) -> Iterator[Path]:
     (folder / LOCK).unlink(missing_ok=True)  # from here on the finished record keeps other runs out
 
 
-def _prepared(notebook: Notebook) -> NotebookNode:
+def _prepared(step: Step) -> NotebookNode:
     """A reader's notebook as it stands. One of ours gets the parameters of the reference run, whatever was saved."""
-    built = build(notebook.path)
+    notebook, built = step.notebook, build(step.notebook.path)
+    if step.main_table_only:
+        built = _main_table_only(built, notebook.path)
     if notebook.is_readers:
         return built
     saved = from_file(notebook.path)
@@ -116,6 +118,17 @@ def _prepared(notebook: Notebook) -> NotebookNode:
     if saved.digest != notebook.digest:
         print(f"Note: {notebook.path} has been edited outside its parameters cell, and runs so.", file=sys.stderr)
     return built
+
+
+def _main_table_only(built: NotebookNode, path: Path) -> NotebookNode:
+    """The code up to the making of the `LabBook`, and the cells tagged `experiment`."""
+    code = [cell for cell in built.cells if cell.cell_type == "code"]
+    experiment = [cell for cell in code if is_tagged(cell, "experiment")]
+    opening = [number for number, cell in enumerate(code, 1) if "LabBook(" in cell.source]
+    if not experiment or not opening:
+        able = ", ".join(name for name, notebook in ours().items() if "own_methods" in notebook.parameters)
+        raise UsageError(f"{path.name} has no main table, in a cell tagged `experiment`. These have one: {able}.")
+    return NotebookNode({**built, "cells": code[: opening[0]] + experiment})
 
 
 @dataclass
@@ -141,12 +154,14 @@ class Run:
             self.record.seconds[notebook.name] = round(time.monotonic() - start, 1)
         self.record.write(self.folder)
 
-    def _places(self, notebook: Notebook) -> dict[str, str]:
+    def out_dir(self, notebook: Notebook) -> Path:
         """A copy that runs beside its original or another copy gets a folder of its own, so no table is overwritten."""
-        figures = self.folder / "figures"
         originals = [step.notebook.copy_of or step.notebook.name for step in self.steps]
         shared = notebook.copy_of not in ("", notebook.name) and originals.count(notebook.copy_of) > 1
-        places = {"out_dir": figures / notebook.name.replace("/", "-") if shared else figures, "results_dir": figures}
+        return self.folder / "figures" / (notebook.name.replace("/", "-") if shared else "")
+
+    def _places(self, notebook: Notebook) -> dict[str, str]:
+        places = {"out_dir": self.out_dir(notebook), "results_dir": self.folder / "figures"}
         if notebook.defaults.get("results_dir"):  # the reader has chosen which results to read
             del places["results_dir"]
         return {name: str(path) for name, path in places.items() if name in notebook.parameters}
@@ -165,7 +180,7 @@ def _advice(error: BaseException, folder: Path) -> str:
 @contextmanager
 def carried_out(steps: list[Step], out: Path | None, environment: dict[str, str]) -> Iterator[Run]:
     """Execute the steps in order, and then the `with` block. Only after both does run.json read "finished"."""
-    built = [_prepared(step.notebook) for step in steps]
+    built = [_prepared(step) for step in steps]
     record = Record(
         parameters={step.notebook.name: step.values for step in steps},
         defaults={step.notebook.name: step.notebook.defaults for step in steps},

@@ -1,5 +1,7 @@
 """A researcher's own methods: found from `NAME=SOURCE:OBJECT`, and checked before any work starts."""
 
+import ast
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from importlib import import_module, util
@@ -94,15 +96,38 @@ def _imported(name: str, source: str) -> ModuleType:
         raise UsageError(f"{name}: {source} cannot be imported: {type(error).__name__}: {error}") from None
 
 
+def _parts(text: str) -> tuple[str, str, str, dict[str, Any]]:
+    """NAME, SOURCE and OBJECT, and the settings in any brackets behind that."""
+    expected = f"The method {text!r} should read NAME=SOURCE:OBJECT, such as mine=my_file.py:MyReducer"
+    found = re.fullmatch(r"\s*([^=]*[^=\s])\s*=\s*(.+?):(\w+)(\(.*\))?\s*", text)
+    if not found:
+        raise UsageError(f"{expected}.")
+    name, source, attribute, brackets = found.groups("()")
+    try:
+        call = ast.parse(attribute + brackets, mode="eval").body
+        if not isinstance(call, ast.Call) or call.args:
+            raise SyntaxError
+        return name, source, attribute, {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
+    except (SyntaxError, ValueError):
+        raise UsageError(f"{expected}, or with plain values by name: MyReducer(alpha=0.1, kind='heat').") from None
+
+
+def with_settings(text: str, settings: Mapping[str, Any]) -> str:
+    """The text for the same method with some more of its parameters set."""
+    name, source, attribute, given = _parts(text)
+    arguments = ", ".join(f"{parameter}={value!r}" for parameter, value in (given | dict(settings)).items())
+    return f"{name}={source}:{attribute}({arguments})"
+
+
 def load_methods(texts: Sequence[str], taken: Sequence[str] = ()) -> Mapping[str, OwnMethod]:
-    """The methods that texts like "mine=my_file.py:MyReducer" name. SOURCE is a .py file or a module."""
+    """The methods that texts like "mine=my_file.py:MyReducer" name. SOURCE is a .py file or a module.
+
+    A setting in brackets, as in "MyReducer(alpha=0.1)", becomes that parameter's only value in the grid.
+    """
     found: dict[str, OwnMethod] = {}
     modules: dict[str, ModuleType] = {}
     for text in texts:
-        name, _, place = (part.strip() for part in text.partition("="))
-        source, _, attribute = place.rpartition(":")
-        if not (name and source and attribute.isidentifier()):
-            raise UsageError(f"The method {text!r} should read NAME=SOURCE:OBJECT, such as mine=my_file.py:MyReducer.")
+        name, source, attribute, settings = _parts(text)
         if name in found or name in taken:
             raise UsageError(f"There is already a method called {name}. Give yours another name.")
         if source not in modules:
@@ -110,5 +135,7 @@ def load_methods(texts: Sequence[str], taken: Sequence[str] = ()) -> Mapping[str
         if not hasattr(modules[source], attribute):
             public = [word for word in dir(modules[source]) if not word.startswith("_")]
             raise unknown(f"object in {source} called", attribute, public)
-        found[name] = own_method(name, getattr(modules[source], attribute))
+        estimator, grid = own_method(name, getattr(modules[source], attribute))
+        fixed = {parameter: [value] for parameter, value in settings.items()}
+        found[name] = own_method(name, (estimator, grid | fixed))
     return found

@@ -47,10 +47,11 @@ class Tuned(TransformerMixin, BaseEstimator):
         return [Split(labelled[fitted], labelled[held], unlabelled) for fitted, held in folds]
 
     def fit(self, X: Array, y: Array) -> Self:
+        choices: Sequence[int | None] = self.dimensions or [None]  # None keeps all
         folds, most_right = self._folds(y), -1
         for settings in ParameterGrid(dict(self.grid or {})):
             reduced = [reduce_split(X, y, fold, clone(self.estimator).set_params(**settings)) for fold in folds]
-            for kept in self.dimensions or [None]:
+            for kept in choices:
                 right = 0
                 for (train, test), fold in zip(reduced, folds):
                     right += count_right(train[:, :kept], test[:, :kept], y, fold)

@@ -24,7 +24,6 @@ from subspace_lab.kinds import (
     check,
     pick,
 )
-from subspace_lab.notebook.verdicts import in_part
 
 __all__ = [
     "Count",
@@ -44,7 +43,6 @@ __all__ = [
     "Whole",
     "Width",
     "check",
-    "in_part",
     "pick",
     "require",
 ]

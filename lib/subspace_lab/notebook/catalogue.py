@@ -18,6 +18,7 @@ from subspace_lab.places import NOTEBOOKS
 
 REFERENCE = Path(__file__).with_name("reference.json")
 DATA_USED = "data-used.json"  # in which a notebook tells the run what it has loaded
+ON_REQUEST = ("beyond/readings", "beyond/second_seed", "beyond/your_data")  # a plain `run` leaves these out
 SUFFIXES = (".py", ".ipynb")
 
 
@@ -107,7 +108,7 @@ def from_file(path: Path) -> Notebook:
 def select(wanted: list[str]) -> list[Notebook]:
     """Notebooks by name, folder or path. With none: both papers, the second look and start_here."""
     if not wanted:
-        return [notebook for name, notebook in ours().items() if name != "beyond/your_data"]
+        return [notebook for name, notebook in ours().items() if name not in ON_REQUEST]
     chosen: dict[str, Notebook] = {}
     for typed in wanted:
         for notebook in _find(typed):

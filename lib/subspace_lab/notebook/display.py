@@ -2,7 +2,6 @@
 
 import html
 import io
-import textwrap
 from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,8 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
-from subspace_lab.report.export import save_for_print
-from subspace_lab.report.plots import RED, plain
+from subspace_lab.report.export import PNG, save_for_print, write_credit
 from subspace_lab.report.tables import Strong, as_text
 
 VALUES = "application/vnd.subspace-lab.values+json"
@@ -107,24 +105,12 @@ def show_figure(
     tolerance: float,
     for_print: Sequence[Path] = (),
 ) -> None:
-    """Write the data's source under the figure, save it if there is a path, and show it.
-
-    The files `for_print` lack that line, unless it is the warning on a stand-in.
-    """
-    footer = figure.text(
-        0.005,
-        -0.012,
-        textwrap.fill(plain(source), int(figure.get_figwidth() * 17)),
-        va="top",
-        size=7.5,
-        color=RED if standin else "#666666",
-        weight="bold" if standin else None,
-    )
-    options: dict[str, Any] = {"format": "png", "bbox_inches": "tight", "metadata": {"Software": None}}
+    """Write the data's source under the figure, save it if there is a path, and show it."""
+    write_credit(figure, source, standin)
     if path:
-        figure.savefig(path, dpi=200, **options)
+        figure.savefig(path, dpi=200, **PNG)
     picture = io.BytesIO()
-    figure.savefig(picture, dpi=130, **options)
+    figure.savefig(picture, dpi=130, **PNG)
     with Image.open(picture) as image:
         width = round(image.width * 0.75)
         if picture.getbuffer().nbytes > 200_000:  # photographs; 256 colours keep the notebook small
@@ -135,6 +121,5 @@ def show_figure(
     _publish(bundle, plotted_values(figure), tolerance, **{"image/png": {"width": width, "alt": caption}})
     show_plain(caption, tolerance)
     if for_print:
-        footer.set(text="STAND-IN DATA, not the paper's." if standin else "")
         save_for_print(figure, for_print)
     plt.close(figure)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from subspace_lab.kinds import plain
-from subspace_lab.papers.agreement import KEYS, OUR_BASELINES, provisional
+from subspace_lab.papers.agreement import KEYS, provisional, published
 from subspace_lab.report.tables import read_table
 
 STANDIN, CHANGED, FEW_SPLITS = "stand-in data", "changed settings", "too few splits"
@@ -37,7 +37,7 @@ def changes_in(scores: pd.DataFrame) -> list[str]:
 def of_table(name: str, table: pd.DataFrame) -> list[Doubt]:
     """How a `score_table` differs from the paper's whole experiment. AR, which few can have, may be missing."""
     left_out = table.ours.isna() & table.published.notna() & (table.get("dataset") != "ar")
-    other = (table.verdict == "not comparable") & (table.data == "real") & ~table.method.isin(OUR_BASELINES)
+    other = (table.verdict == "not comparable") & (table.data == "real") & table.method.isin(published(name).method)
     doubts = []
     if left_out.any():
         doubts.append(Doubt(CHANGED, f"{left_out.sum()} of the published cells were not run"))
@@ -49,7 +49,7 @@ def of_table(name: str, table: pd.DataFrame) -> list[Doubt]:
 
 
 def _beside(table: Path) -> Path:
-    return table.with_suffix(".doubts.json")
+    return table.with_name(f"{table.name.rpartition('.csv')[0]}.doubts.json")
 
 
 def write(doubts: Iterable[Doubt], table: Path) -> None:

@@ -1,35 +1,30 @@
 """The object through which a notebook shows and saves its results."""
 
-import inspect
-import json
 import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from subspace_lab import kinds
-from subspace_lab.data import Dataset
-from subspace_lab.errors import NotRun, require
-from subspace_lab.notebook import credits, display, doubts
-from subspace_lab.notebook.catalogue import DATA_USED, ours
-from subspace_lab.notebook.credits import Credit
+from subspace_lab.errors import NotRun, require, unknown
+from subspace_lab.experiments import gains
+from subspace_lab.experiments.conclusions import MARGIN
+from subspace_lab.experiments.differences import RECORD
+from subspace_lab.notebook import display, doubts, verdicts
+from subspace_lab.notebook.catalogue import ours
 from subspace_lab.notebook.doubts import CHANGED, FEW_SPLITS, STANDIN, Doubt
+from subspace_lab.notebook.outputs import Outputs, Sources
 from subspace_lab.papers import against_published, agreement_summary, layout, misses, paper_layout, score_table
-from subspace_lab.papers.agreement import provisional, split_table
+from subspace_lab.papers.agreement import OUR_BASELINES, provisional, published, split_table
+from subspace_lab.papers.claims import CLAIMS
 from subspace_lab.papers.experiment import Experiment
 from subspace_lab.places import FIGURES
-from subspace_lab.report.export import latex
 from subspace_lab.report.plots import use_style
-from subspace_lab.report.tables import read_table, write_table
-
-Sets = TypeVar("Sets", Dataset, list[Dataset])
-# The data behind an output: data sets, rows of results, a description of made-up data, or None for all so far
-Sources: TypeAlias = Dataset | Sequence[Dataset] | pd.DataFrame | str | None
+from subspace_lab.report.tables import grid, read_table, with_interval, write_table
 
 
 def _own_folder(name: str) -> str:
@@ -39,7 +34,7 @@ def _own_folder(name: str) -> str:
     return opened_as.stem if is_copy and name in ours() else ""
 
 
-class LabBook:
+class LabBook(Outputs):
     """Shows and saves one notebook's results.
 
     Whatever it shows names its data, and says so if that is a stand-in. It gives no verdict on a claim from
@@ -55,7 +50,8 @@ class LabBook:
     out_dir : path, default="runs/figures"
         Where to write. In JupyterLab, a copy of one of our notebooks gets a folder of its own name in there.
     results_dir : path, optional
-        Where `result` reads other notebooks' tables. By default the reference results.
+        Where `result` reads other notebooks' tables. By default, or if empty, the reference results. Without it, claims
+        are judged from this notebook's own experiments alone.
 
     Examples
     --------
@@ -69,38 +65,26 @@ class LabBook:
     """
 
     def __init__(
-        self, name: str, profile: str = "paper", out_dir: str | Path = "runs/figures", results_dir: str | Path = ""
+        self,
+        name: str,
+        profile: str = "paper",
+        out_dir: str | Path = "runs/figures",
+        results_dir: str | Path | None = None,
     ) -> None:
         self.name = name
-        self.out_dir = Path(kinds.checked(str, "out_dir", out_dir)).expanduser() / _own_folder(name)
-        self.results_dir = Path(kinds.checked(kinds.Folder, "results_dir", results_dir) or FIGURES).expanduser()
-        self._folder = name.rpartition("/")[0]
-        self._credits: dict[str, Credit] = {}
+        root = Path(kinds.checked(str, "out_dir", out_dir)).expanduser() / _own_folder(name)
+        super().__init__(root, name.rpartition("/")[0])
+        self.results_dir = Path(kinds.checked(kinds.Folder, "results_dir", results_dir or "") or FIGURES).expanduser()
+        self._judges_others = results_dir is not None
         self._doubts: dict[object, list[Doubt]] = {}  # by their source, so that a rerun cell replaces its own
-        self._changes: dict[str, list[str]] = {}  # by table
+        self._notes: dict[str, list[str]] = {}  # on changed settings and failed methods, by table
+        self._records: dict[str, tuple[pd.DataFrame, list[Doubt]]] = {}  # those that this notebook made
         use_style()
         warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
         if kinds.pick(profile, paper=False, quick=True):
-            self.say("**Quick profile:** fewer random splits and smaller grids, with the same algorithms.")
+            display.show_text("**Quick profile:** fewer random splits and smaller grids, with the same algorithms.")
 
     # What the results rest on
-
-    def use(self, sets: Sets) -> Sets:
-        """Take note of a data set or a list of them, for the captions and for the run's record."""
-        self.out_dir.mkdir(parents=True, exist_ok=True)
-        path = self.out_dir / DATA_USED
-        record = json.loads(path.read_bytes()) if path.is_file() else {}
-        for dataset in [sets] if isinstance(sets, Dataset) else sets:
-            self._credits[dataset.name] = credits.of_dataset(dataset)
-            record[dataset.name] = {"origin": dataset.origin, "sha256": dataset.checksums}
-        draft = path.with_suffix(f".{os.getpid()}.part")  # other open notebooks share the file
-        draft.write_text(json.dumps(record, indent=1), encoding="utf-8")
-        draft.replace(path)
-        return sets
-
-    def credit(self, table: pd.DataFrame) -> None:
-        """Take note of the data behind a table of results, from its columns `dataset` and `data`."""
-        self._credits |= credits.of_rows(table)
 
     def runs_with(self, **values: Any) -> None:
         """Name those of these parameters that are not the reference run's."""
@@ -119,15 +103,12 @@ class LabBook:
     @property
     def no_verdict(self) -> str:
         """Why all that was loaded or computed so far allows no verdict on a paper. Empty if it does allow one."""
-        return self._withheld(None)
+        if self._describe(None).is_standin:
+            return STANDIN
+        return ", ".join(sorted({doubt.reason for doubt in self._all_doubts()}))
 
     def _all_doubts(self) -> list[Doubt]:
         return list(dict.fromkeys(doubt for found in self._doubts.values() for doubt in found))
-
-    def _withheld(self, sources: Sources) -> str:
-        if self._describe(sources).is_standin:
-            return STANDIN
-        return ", ".join(sorted({doubt.reason for doubt in self._all_doubts()}))
 
     # Tables on disk
 
@@ -137,7 +118,7 @@ class LabBook:
         try:
             yield
         except NotRun as missing:
-            self.say(f"**Not run:** {missing}.")
+            display.show_text(f"**Not run:** {missing}.")
 
     def result(self, name: str) -> pd.DataFrame:
         """A table that another notebook saved, such as "qiao/table2", with any doubts under which it did."""
@@ -154,34 +135,73 @@ class LabBook:
         write_table(table, path)
         doubts.write(self._all_doubts(), path)
 
-    def _path(self, file: str) -> Path:
-        (self.out_dir / self._folder).mkdir(parents=True, exist_ok=True)
-        return self.out_dir / self._folder / file
+    def record(self, rows: pd.DataFrame, name: str, keys: Sequence[str] = ()) -> None:
+        """Keep which samples each method got right, for the claims, as `name`_samples.csv.gz."""
+        columns = list(dict.fromkeys(["dataset", "data", *keys, "split", "method", *RECORD]))
+        path = self._path(f"{name}_samples.csv.gz")
+        write_table(rows[columns].sort_values(["dataset", "split"], kind="stable"), path)  # alike rows pack well
+        doubts.write(self._all_doubts(), path)
+        self._records[f"{self._folder}/{name}"] = read_table(path), self._all_doubts()
+
+    def samples(self, name: str) -> pd.DataFrame:
+        """What this or another notebook has kept by `record`, such as "qiao/table2"."""
+        return self._record(name)[0]
+
+    def _record(self, name: str) -> tuple[pd.DataFrame, list[Doubt]]:
+        if name in self._records:
+            return self._records[name]
+        require(self._judges_others, "the experiment above")
+        path = self.results_dir / f"{name}_samples.csv.gz"
+        require(path.is_file(), "a record of each test sample, which these results lack")
+        rows = read_table(path)
+        self.credit(rows)
+        return rows, doubts.read(self.results_dir, f"{name}_samples")
 
     # The papers' tables
 
     def score_table(self, experiment: Experiment, scores: pd.DataFrame) -> pd.DataFrame:
-        """Hold the scores against the published table. Saves and returns the cells, and saves every split's score."""
+        """Hold the scores against the published table. Returns the cells, and saves them with the scores."""
         name = experiment.table
         table, file = score_table(name, scores), name.rpartition("/")[2]
-        self._changes[name] = doubts.changes_in(scores)
-        self._doubts[name] = [Doubt(CHANGED, change) for change in self._changes[name]] + doubts.of_table(name, table)
+        self._notes[name] = [f"Changed: {change}." for change in doubts.changes_in(scores)]
+        self._notes[name] += scores.attrs.get("failures", [])
+        changes = doubts.changes_in(scores[scores.method.isin(published(name).method)])  # an added one is no doubt
+        self._doubts[name] = [Doubt(CHANGED, change) for change in changes] + doubts.of_table(name, table)
         self.save(table, file)
         self.save(split_table(name, scores), f"{file}_splits")
+        if "right" in scores:
+            self.record(scores, file, experiment.row)
         return table
 
     def with_changes(self, experiment: Experiment, cells: pd.DataFrame) -> pd.DataFrame:
-        """A table of text, with a note for each setting behind it that is not the paper's."""
-        changes = [f"Changed: {change}." for change in self._changes.get(experiment.table, [])]
-        cells.attrs["notes"] = cells.attrs.get("notes", []) + changes
+        """A table of text, with a note for each setting that is not the paper's and each method that failed."""
+        cells.attrs["notes"] = cells.attrs.get("notes", []) + self._notes.get(experiment.table, [])
         return cells
 
     def show_scores(
         self, experiment: Experiment, table: pd.DataFrame, caption: str, tests: pd.DataFrame | None = None
     ) -> None:
-        """Show the cells in the paper's layout. `tests` is as in `paper_layout`."""
-        cells = self.with_changes(experiment, paper_layout(experiment.table, table, tests))
-        self.table(cells, caption, table, values=table if tests is None else tests)
+        """Show the cells in the paper's layout, without our baselines. `tests` is as in `paper_layout`."""
+        name, table = experiment.table, table[~table.method.isin(OUR_BASELINES)]
+        cells = self.with_changes(experiment, paper_layout(name, table, tests))
+        self.table(cells, caption, table, values=table if tests is None else tests, export=name.rpartition("/")[2])
+
+    def show_gains(self, experiment: Experiment, scores: pd.DataFrame) -> None:
+        """Hold the methods that are not the paper's against the table's reference, if there are any."""
+        name, reference = experiment.table, experiment.reference
+        added = ~scores.method.isin(published(name).method)
+        if not added.any() or reference not in set(scores.method):
+            return
+        found = gains(scores[added | (scores.method == reference)], reference, experiment.row)
+        found = found.merge(score_table(name, scores)[[*experiment.row, "method", "ours"]])
+        file = f"{name.rpartition('/')[2]}_gains"
+        self.save(found.assign(against=reference), file)
+
+        def text(cell: pd.Series) -> str:
+            return f"{cell.ours:.1f}: {with_interval(cell.effect, cell.low, cell.high)}"
+
+        caption = f"Not in the paper. Each cell reads score (%): gain in accuracy over {reference} (95% interval)."
+        self.table(grid(found, experiment.row, "method", text), caption, scores, values=found, export=file)
 
     def compare(
         self,
@@ -191,83 +211,42 @@ class LabBook:
         sources: Sources = None,
         tolerance: float = 0,
     ) -> None:
-        """Show the cells beside the published values, and sum them up."""
+        """Show the cells of the paper's methods beside the published values, and sum them up."""
         name = experiment.table
+        table = table[table.method.isin(published(name).method)]
         caption = f"Table {name[-1]} against the paper. {layout.LEGEND}"
         if provisional(name, table).any():
             caption += " A * marks a provisional verdict, from fewer splits than the paper's."
         cells = self.with_changes(experiment, against_published(name, table, column))
         self.table(cells, caption, table if sources is None else sources, values=table, tolerance=tolerance)
-        self.say(agreement_summary(table), tolerance)
+        display.show_text(agreement_summary(table), tolerance)
 
     def show_misses(self, experiment: Experiment, table: pd.DataFrame) -> None:
         """Show the cells that differ from the paper, if any do."""
         if len(missed := misses(experiment.table, table)):
             self.table(missed, "The cells that miss by more than 3 points.", table[table.verdict == "differs"])
 
-    # Outputs
+    # The claims
 
-    def say(self, markdown: str, tolerance: float = 0) -> None:
-        """A computed sentence. It is Markdown, so users' text belongs in a table."""
-        display.show_text(markdown, tolerance)
+    def verdicts(self, names: Iterable[str], margin: float = MARGIN) -> pd.DataFrame:
+        """A row for each of these `CLAIMS`, judged from this notebook's records or else those in `results_dir`."""
+        margin, rows = kinds.checked(kinds.NonNegative, "claim_margin", margin), []
+        for name in names:
+            if name not in CLAIMS:
+                raise unknown("claim", name, list(CLAIMS))
+            try:
+                tables, reasons = zip(*map(self._record, CLAIMS[name].records))
+                found = verdicts.outcome(name, pd.concat(tables, ignore_index=True), sum(reasons, []), margin)
+            except NotRun as missing:
+                found = verdicts.not_run(missing)
+            rows.append(verdicts.described(name, margin) | found)
+        return pd.DataFrame(rows, columns=verdicts.COLUMNS)
 
-    def show_source(self, function: Callable[..., Any]) -> None:
-        """Show how the library defines a function."""
-        self.say(f"```python\n{inspect.getsource(function)}```")
+    def judge(self, *names: str, margin: float = MARGIN) -> None:
+        """Show the verdicts on some of the `CLAIMS`, each in a few sentences."""
+        for row in self.verdicts(names, margin).itertuples():
+            display.show_text(verdicts.in_words(row))
 
-    def claim(
-        self, claim: str, holds: bool | str, evidence: str, sources: Sources = None, tolerance: float = 0
-    ) -> None:
-        """Show the verdict on a claim, which is true, false or a word of your own, unless it has to be withheld."""
-        self._show_verdict(claim, holds, evidence, self._withheld(sources), tolerance)
-
-    def finding(self, claim: str, holds: bool | str, evidence: str, sources: Sources = "") -> None:
-        """As `claim`, for evidence that no setting or split can change. Only stand-ins as its `sources` count."""
-        self._show_verdict(claim, holds, evidence, STANDIN if self._describe(sources).is_standin else "", 0)
-
-    def _show_verdict(self, claim: str, holds: bool | str, evidence: str, withheld: str, tolerance: float) -> None:
-        if withheld:
-            holds = f"No verdict ({withheld})"
-        elif not isinstance(holds, str):
-            holds = "Holds" if holds else "Does not hold"
-        self.say(f"> *{claim}*\n>\n> **{holds}.** {evidence}", tolerance)
-
-    def table(
-        self,
-        frame: pd.DataFrame,
-        caption: str,
-        sources: Sources = None,
-        *,
-        values: pd.DataFrame | None = None,
-        digits: int = 2,
-        tolerance: float = 0,
-        export: str = "",
-    ) -> None:
-        """Show a table. If its cells are text, `values` holds the numbers behind them. It exports as `export`.tex."""
-        source = self._describe(sources)
-        caption = f"{source.words} {caption}" if source.is_standin else caption
-        display.show_table(frame, caption, values, digits, tolerance)
-        for path in self._exports(export, ["tex"]):
-            path.write_text(latex(frame, caption, digits), encoding="utf-8")
-
-    def figure(
-        self, figure: Figure, caption: str, sources: Sources = None, *, save: str = "", tolerance: float = 0
-    ) -> None:
-        """Show a figure with its data's credit, and save it as `save`.png if that is given."""
-        source, path = self._describe(sources), self._path(f"{save}.png") if save else None
-        for_print = self._exports(save, ["pdf", "svg"])
-        display.show_figure(figure, caption, source.words, source.is_standin, path, tolerance, for_print)
-
-    def _exports(self, name: str, formats: list[str]) -> list[Path]:
-        """The files to write in those of the formats that `--export` asked for."""
-        asked = os.environ.get("SUBSPACE_LAB_EXPORT", "").split(",")
-        return [self._path(f"{name}.{suffix}") for suffix in formats if name and suffix in asked]
-
-    def _describe(self, sources: Sources) -> Credit:
-        if sources is None:
-            return credits.sentence(self._credits.values())
-        if isinstance(sources, str):
-            return Credit(f"Data: {sources}.", False)
-        if isinstance(sources, pd.DataFrame):
-            return credits.sentence(credits.of_rows(sources).values())
-        return credits.sentence(map(credits.of_dataset, [sources] if isinstance(sources, Dataset) else sources))
+    def show_verdicts(self, found: pd.DataFrame, caption: str, export: str = "") -> None:
+        """Show rows of `verdicts` as a table."""
+        self.table(verdicts.as_table(found), caption, values=found, export=export)

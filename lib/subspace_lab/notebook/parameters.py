@@ -48,10 +48,10 @@ class Parameter:
             value = _as_texts(text, is_list=self.kind.startswith("list"))
             return kinds.checked(self.annotation, self.name, value, from_text=True)
         if isinstance(self.default, Expression):
-            return _guessed(_as_texts(text, is_list="," in text or self.default.startswith(("[", "list(", "range("))))
+            return guessed(_as_texts(text, is_list="," in text or self.default.startswith(("[", "list(", "range("))))
         if isinstance(self.default, str):
             return text
-        return _guessed(_as_texts(text, is_list=isinstance(self.default, list | tuple)))
+        return guessed(_as_texts(text, is_list=isinstance(self.default, list | tuple)))
 
 
 def _as_texts(text: str, is_list: bool) -> Any:
@@ -68,12 +68,12 @@ def _as_texts(text: str, is_list: bool) -> Any:
     return text
 
 
-def _guessed(value: Any) -> Any:
+def guessed(value: Any) -> Any:
     """For a parameter without a type: text that reads as a number or a truth value becomes one."""
     if isinstance(value, list):
-        return [_guessed(item) for item in value]
+        return [guessed(item) for item in value]
     if isinstance(value, dict):
-        return {key: _guessed(item) for key, item in value.items()}
+        return {key: guessed(item) for key, item in value.items()}
     for kind in (int, float):
         with suppress(TypeError, ValueError):
             return kind(value)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from subspace_lab.errors import require, unknown
-from subspace_lab.report.tables import read_table
+from subspace_lab.report.tables import NAMES, read_table
 
 _FACE_KEYS = ["dataset", "classifier", "train_per_subject", "method"]
 KEYS = {
@@ -19,7 +19,7 @@ KEYS = {
 }
 PAPER_SPLITS = {"huang_yin": 10, "qiao": 30}
 FIXED_SPLITS = ("yale", "ar")
-OUR_BASELINES = ["1-NN", "no reduction", "random projection", "whitened PCA"]  # what we add to the tables
+OUR_BASELINES = ["no reduction", "random projection", "whitened PCA"]  # what we add to the tables
 JUDGED = ("match", "close", "differs")
 
 
@@ -46,6 +46,11 @@ def published(name: str) -> pd.DataFrame:
     if not (path := folder / f"{name.replace('/', '_')}.csv").is_file():
         raise unknown("published table", name, ["/".join(file.stem.rsplit("_", 1)) for file in folder.iterdir()])
     return read_table(path)
+
+
+def method_names() -> list[str]:
+    """Those that some table has already."""
+    return [*{method: None for name in KEYS for method in published(name).method}, "1-NN", *OUR_BASELINES]
 
 
 def verdict(gap: float, sd: float = np.nan, n: int = 1, n_paper: int | None = None) -> str:
@@ -168,3 +173,14 @@ def split_table(name: str, scores: pd.DataFrame) -> pd.DataFrame:
     chosen = [column for column in scores if column == "dimensions" or column.startswith("best_")]
     splits = scores[[*KEYS[name], "split", "score", "data", *chosen]]
     return splits.astype(published(name).dtypes[KEYS[name]].to_dict()).replace({"data": {"user": "real"}})
+
+
+def gaps_by_reading(name: str, scores: pd.DataFrame) -> pd.DataFrame:
+    """For each value of the column `reading`: ours minus the published value, averaged by data set and in size."""
+    cells = {}
+    for reading, rows in scores.groupby("reading", sort=False):
+        cells[reading] = comparable(score_table(name, rows)).assign(gap=lambda table: table.ours - table.published)
+    gaps = pd.concat(cells, names=["reading", None]).reset_index("reading")
+    column = "dataset" if gaps.get("dataset", pd.Series()).nunique() > 1 else "method"
+    table = gaps.pivot_table("gap", "reading", column, sort=False).rename(columns=NAMES).rename_axis(columns=None)
+    return table.assign(**{"mean size": gaps.gap.abs().groupby(gaps.reading).mean()})

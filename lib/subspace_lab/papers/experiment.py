@@ -20,6 +20,10 @@ from subspace_lab.papers.agreement import KEYS, OUR_BASELINES, published
 from subspace_lab.report.tables import HEADINGS
 
 SomeSettings = TypeVar("SomeSettings")
+UNLABELLED = (
+    "In this table {} gets the label -1 for unlabelled samples. A method that reads labels must not take that for a "
+    "class, as most of scikit-learn's do."
+)
 
 
 def labelled_rows(dataset: Dataset) -> Dataset:
@@ -150,6 +154,8 @@ class Experiment:
             ours = self.baselines(case) if self.baselines else {}
             further += [(_labelled_only(case), name, ours[name]) for name in ours if name not in taken]
             further += [(case, name, self._fitted_to(case, method)) for name, method in theirs.items()]
+        if theirs and any(len(case.splits[0].unlabelled) for case in cases):
+            warnings.warn(UNLABELLED.format(", ".join(theirs)), stacklevel=2)
         for case, name, reducer in further:
             try:
                 parts.append(self._on_every_split(case, name, reducer, options))
@@ -166,7 +172,9 @@ class Experiment:
         last = estimator[-1] if isinstance(estimator, Pipeline) else estimator
         if "n_components" in last.get_params(deep=False) and not takes_images(estimator):
             last.set_params(n_components=self.dimension(case))
-        return Tuned(estimator, method.grid) if method.grid else estimator
+        estimator.set_params(**{name: values[0] for name, values in method.grid.items() if len(values) == 1})
+        grid = {name: values for name, values in method.grid.items() if len(values) > 1}
+        return Tuned(estimator, grid) if grid else estimator
 
     def _on_every_split(
         self, case: Case, name: str, reducer: BaseEstimator | None, options: Mapping[str, Any]

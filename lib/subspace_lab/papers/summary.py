@@ -1,5 +1,6 @@
 """Every published result of both papers with its verdict, and their count."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,8 @@ from subspace_lab.report.tables import read_table
 
 _CELL = ["table", "dataset", "classifier", "train_per_subject", "unlabelled_per_subject", "method"]
 COLUMNS = [*_CELL, "published", "ours", "sd", "n_splits", "data", "verdict", "provisional"]
+PAPERS = {"huang_yin": "Huang & Yin", "qiao": "Qiao, Zhang & Chen"}
+TITLES = {name: f"{PAPERS[name.partition('/')[0]]}, Table {name[-1]}" for name in KEYS}
 
 
 def scorecard(results_dir: Path | str) -> pd.DataFrame:
@@ -30,15 +33,20 @@ def scorecard(results_dir: Path | str) -> pd.DataFrame:
     >>> scorecard("no-such-run/figures").verdict.value_counts().to_dict()
     {'not run': 322}
     """
-    tables = []
+    paths = {name: Path(results_dir) / f"{name}.csv" for name in KEYS}
+    return joined({name: read_table(path) for name, path in paths.items() if path.is_file()})
+
+
+def joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The scorecard of these `score_table`s, by the name of the published table."""
+    parts = []
     for name in KEYS:
-        path = Path(results_dir) / f"{name}.csv"
-        table = read_table(path) if path.is_file() else score_table(name, pd.DataFrame())
+        table = tables[name] if name in tables else score_table(name, pd.DataFrame())
         table = table.assign(table=name, provisional=provisional(name, table))
         if "dataset" not in table:  # Qiao's Table 3 has only one
             table["dataset"] = "pie-frontal"
-        tables.append(table.dropna(subset="published"))
-    return pd.concat(tables, ignore_index=True)[COLUMNS]
+        parts.append(table.dropna(subset="published"))
+    return pd.concat(parts, ignore_index=True)[COLUMNS]
 
 
 def tally(card: pd.DataFrame) -> pd.DataFrame:

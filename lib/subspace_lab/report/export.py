@@ -1,5 +1,6 @@
-"""Tables as LaTeX and figures as vector graphics, for a manuscript."""
+"""Figures with their credit for the screen; and for a manuscript, vector graphics and tables in LaTeX."""
 
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,12 @@ from matplotlib.offsetbox import OffsetImage
 from matplotlib.text import Text
 from pylatexenc.latexencode import unicode_to_latex
 
+from subspace_lab.report.plots import RED, plain
 from subspace_lab.report.tables import Strong, as_text
 
 ONE_COLUMN, TWO_COLUMNS = 3.4, 7.0  # inches, in a usual journal
 FONT_SIZE = 7  # points
+PNG: dict[str, Any] = {"format": "png", "bbox_inches": "tight", "metadata": {"Software": None}}
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
@@ -49,6 +52,13 @@ def latex(frame: pd.DataFrame, caption: str, digits: int = 2) -> str:
     return "\n".join(lines) + "\n"
 
 
+def write_credit(figure: Figure, source: str, standin: bool) -> None:
+    """The data's source, under the figure."""
+    style: dict[str, Any] = {"color": RED, "weight": "bold"} if standin else {"color": "#666666"}
+    words = textwrap.fill(plain(source), int(figure.get_figwidth() * 17))
+    figure.text(0.005, -0.012, words, va="top", size=7.5, gid="stand-in" if standin else "credit", **style)
+
+
 def _fit_to_page(figure: Figure) -> None:
     """Lay the figure out anew, with type of one readable size: a single plot for one column, and others for two."""
     width, height = figure.get_size_inches()
@@ -63,7 +73,12 @@ def _fit_to_page(figure: Figure) -> None:
 
 
 def save_for_print(figure: Figure, paths: Iterable[Path]) -> None:
-    """Write .pdf and .svg files at the size at which a journal prints them. The figure is changed for that."""
+    """Write .pdf and .svg files at the size at which a journal prints them. The figure is changed for that.
+
+    Its credit belongs in the manuscript's caption and is left out, but a stand-in stays labelled.
+    """
+    for text in figure.texts:
+        text.set_text({"credit": "", "stand-in": "STAND-IN DATA"}.get(str(text.get_gid()), text.get_text()))
     _fit_to_page(figure)
     with mpl.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "0"}):  # fonts that publishers accept; the same ids
         for path in paths:

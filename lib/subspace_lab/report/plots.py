@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 import matplotlib as mpl
@@ -29,6 +30,8 @@ OLIVE = "#999933"
 INDIGO = "#332288"
 TEAL = "#44AA99"
 GREY = "#8C8C8C"
+SILVER = "#C4C4C4"
+BROWN = "#7A4A1E"
 CYCLE = [BLUE, ORANGE, GREEN, RED, SKY, PINK, BLACK, OLIVE, WINE, GREY]
 _METHODS = {
     BLACK: ["PCA"],
@@ -42,6 +45,8 @@ _METHODS = {
     RED: ["SOM", "LapLDA"],
     INDIGO: ["ViSOM", "pruned SDA"],
     WINE: ["gViSOM", "SDA"],
+    BROWN: ["whitened PCA"],
+    SILVER: ["random projection"],
 }
 COLOURS = defaultdict(lambda: GREY, {method: colour for colour, methods in _METHODS.items() for method in methods})
 _STYLE: dict[Any, Any] = {
@@ -248,13 +253,23 @@ def plot_mean(
         ax.fill_between(places, mean - half, mean + half, color=style["color"], alpha=0.12, linewidth=0)
 
 
-def forest(ax: Axes, tests: pd.DataFrame, title: str, by: str = "method", level: float = 0.05) -> None:
-    """The rows of `paired_differences` as dots with their intervals. A filled dot is significant after Holm."""
-    for place, test in enumerate(tests.itertuples()):
-        colour = COLOURS[test.method]
-        ax.plot([test.low, test.high], [place, place], color=colour)
-        fill = colour if test.holm < level else "white"
-        ax.plot(test.difference, place, "o", color=colour, markerfacecolor=fill, markersize=6)
+def forest(ax: Axes, gains: pd.DataFrame, title: str, by: str = "method") -> None:
+    """The rows of `gains` as dots with their intervals. A dot is filled if its interval leaves out 0."""
+    for place, gain in enumerate(gains.itertuples()):
+        colour = COLOURS[gain.method]
+        ax.plot([gain.low, gain.high], [place, place], color=colour)
+        fill = colour if gain.low > 0 or gain.high < 0 else "white"
+        ax.plot(gain.effect, place, "o", color=colour, markerfacecolor=fill, markersize=6)
     ax.axvline(0, color="black", linewidth=0.8)
-    ax.set_yticks(range(len(tests)), [plain(NAMES.get(name, name)) for name in tests[by]])
-    ax.set(title=title, ylim=(len(tests) - 0.4, -0.6))
+    ax.set_yticks(range(len(gains)), [plain(NAMES.get(name, name)) for name in gains[by]])
+    ax.set(title=plain(title), ylim=(len(gains) - 0.4, -0.6))
+
+
+def gain_panels(gains: pd.DataFrame, baseline: str) -> Figure:
+    """A `forest` of the methods for each data set."""
+    sets = gains.groupby("dataset", sort=False)
+    figure, axes = panel_grid(len(sets), width=3.3, height=0.24 * gains.method.nunique() + 0.9)
+    for ax, (name, rows) in zip(axes, sets):
+        forest(ax, rows, NAMES.get(name) or PurePath(name).name)
+        ax.set_xlabel(f"gain over {plain(baseline)} (points)")
+    return figure

@@ -1,0 +1,96 @@
+"""What a sweep leaves: sweep.csv, sweep.png and their exports."""
+
+from pathlib import Path
+
+import matplotlib
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from subspace_lab.notebook import credits
+from subspace_lab.papers.agreement import KEYS
+from subspace_lab.report.export import PNG, latex, save_for_print, write_credit
+from subspace_lab.report.plots import COLOURS, CYCLE, legend_above, panel_grid, plain, use_style
+from subspace_lab.report.tables import HEADINGS, grid, label, read_table, with_spread, write_table
+
+RESULTS = ["ours", "sd", "n_splits", "data", "measure"]
+MOST_PANELS = 48
+FAR_BELOW = ["no reduction", "random projection"]  # baselines that would squeeze the other curves together
+
+
+def collected(points: list[dict[str, str]], folders: list[Path]) -> pd.DataFrame:
+    """The computed cells of the table in each folder, behind the values of its point."""
+    parts = []
+    for point, folder in zip(points, folders):
+        [name] = [name for name in KEYS if (folder / f"{name}.csv").is_file()]
+        cells = read_table(folder / f"{name}.csv").dropna(subset="ours")
+        cells["measure"] = "error (%)" if name == "qiao/table3" else "accuracy (%)"
+        swept = pd.DataFrame({_column(key): text for key, text in point.items()}, cells.index)
+        parts.append(swept.join(cells[[*KEYS[name], *RESULTS]]))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _column(parameter: str) -> str:
+    return f"{parameter}_asked" if parameter in RESULTS else parameter
+
+
+def _panel(ax: Axes, cells: pd.DataFrame, x: str, texts: list[str]) -> None:
+    """Values that are not all numbers stand evenly, in the order given."""
+    numbers = pd.to_numeric(pd.Series(texts, texts), errors="coerce")
+    places = numbers if numbers.notna().all() else pd.Series(range(len(texts)), texts)
+    own_colours = iter(CYCLE[3:] * len(cells))
+    for method, rows in cells.assign(place=cells[x].map(places)).groupby("method", sort=False):
+        rows, is_known = rows.sort_values("place"), COLOURS[method] != COLOURS[""]
+        colour = COLOURS[method] if is_known else next(own_colours)
+        ax.plot(rows.place, rows.ours, "o-" if is_known else "s--", color=colour, label=plain(method))
+        ax.fill_between(rows.place, rows.ours - rows.sd, rows.ours + rows.sd, color=colour, alpha=0.1, linewidth=0)
+    if places.min() > 0 and places.max() >= 20 * places.min():
+        ax.set_xscale("log")
+        ax.minorticks_off()
+    if len(texts) <= 8 or numbers.isna().any():
+        ax.set_xticks(places, map(plain, texts))
+    ax.set(xlabel=plain(x), ylabel=f"{cells.measure.iloc[0]}, ± SD")
+
+
+def _title(keys: list[str], cell: pd.Series) -> str:
+    words = []
+    for key in keys:
+        if key in ("dataset", "classifier"):
+            words.append(Path(label(cell[key])).name)
+        elif pd.notna(cell[key]):
+            words.append(f"{cell[key]} {HEADINGS[key]}" if key in HEADINGS else f"{key} = {cell[key]}")
+    return plain(", ".join(words))
+
+
+def drawn(table: pd.DataFrame, x: str) -> Figure:
+    """Score against the column `x`: a curve for each method, and a panel for each value of all other keys."""
+    keys = [key for key in table if key not in (x, "method", *RESULTS)]
+    groups = [cells for _, cells in table[~table.method.isin(FAR_BELOW)].groupby(keys, sort=False, dropna=False)]
+    figure, axes = panel_grid(min(len(groups), MOST_PANELS), 3.6, 3.0, columns=2 if len(groups) <= 4 else 4)
+    for ax, cells in zip(axes, groups):
+        _panel(ax, cells, x, list(table[x].unique()))
+        ax.set_title(_title(keys, cells.iloc[0]), wrap=True)
+    legend_above(figure, columns=3 if len(groups) == 1 else 5)
+    if len(groups) > MOST_PANELS:
+        figure.supxlabel(f"The first {MOST_PANELS} of {len(groups)} panels. sweep.csv has all.")
+    return figure
+
+
+def write(table: pd.DataFrame, swept: list[str], folder: Path, formats: list[str]) -> None:
+    matplotlib.use("agg")
+    use_style()
+    as_numbers = {name: pd.to_numeric(table[name], errors="coerce") for name in map(_column, swept)}
+    numeric = {name: values for name, values in as_numbers.items() if values.notna().all()}
+    write_table(table.assign(**numeric), folder / "sweep.csv")
+
+    source, figure = credits.sentence(credits.of_rows(table).values()), drawn(table, _column(swept[0]))
+    write_credit(figure, source.words, source.is_standin)
+    figure.savefig(folder / "sweep.png", dpi=200, **PNG)
+    if vector := [folder / f"sweep.{suffix}" for suffix in formats if suffix != "tex"]:
+        save_for_print(figure, vector)
+    if "tex" in formats:
+        keys = [key for key in table if key not in ("method", *RESULTS)]
+        cells = grid(table, keys, "method", lambda cell: with_spread(cell.ours, cell.sd, digits=1))
+        caption = f"{table.measure.iloc[0].capitalize()}: mean ± standard deviation over the splits."
+        caption = f"{source.words} {caption}" if source.is_standin else caption
+        (folder / "sweep.tex").write_text(latex(cells, caption), encoding="utf-8")

@@ -1,0 +1,100 @@
+"""Sentences, tables and figures that name their data, and the folder that they are saved in."""
+
+import inspect
+import json
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from subspace_lab.data import Dataset
+from subspace_lab.notebook import credits, display
+from subspace_lab.notebook.catalogue import DATA_USED
+from subspace_lab.notebook.credits import Credit
+from subspace_lab.report.export import latex
+
+Sets = TypeVar("Sets", Dataset, list[Dataset])
+# The data behind an output: data sets, rows of results, a description of made-up data, or None for all so far
+Sources: TypeAlias = Dataset | Sequence[Dataset] | pd.DataFrame | str | None
+
+
+class Outputs:
+    """The part of a `LabBook` that knows no paper. Its files go to `folder` in `out_dir`."""
+
+    def __init__(self, out_dir: Path, folder: str) -> None:
+        self.out_dir = out_dir
+        self._folder = folder
+        self._credits: dict[str, Credit] = {}
+
+    def use(self, sets: Sets) -> Sets:
+        """Take note of a data set or a list of them, for the captions and for the run's record."""
+        self.out_dir.mkdir(parents=True, exist_ok=True)
+        path = self.out_dir / DATA_USED
+        record = json.loads(path.read_bytes()) if path.is_file() else {}
+        for dataset in [sets] if isinstance(sets, Dataset) else sets:
+            self._credits[dataset.name] = credits.of_dataset(dataset)
+            record[dataset.name] = {"origin": dataset.origin, "sha256": dataset.checksums}
+        draft = path.with_suffix(f".{os.getpid()}.part")  # other open notebooks share the file
+        draft.write_text(json.dumps(record, indent=1), encoding="utf-8")
+        draft.replace(path)
+        return sets
+
+    def credit(self, table: pd.DataFrame) -> None:
+        """Take note of the data behind a table of results, from its columns `dataset` and `data`."""
+        self._credits |= credits.of_rows(table)
+
+    def say(self, markdown: str, tolerance: float = 0, sources: Sources = None) -> None:
+        """A computed sentence. It is Markdown, so users' text belongs in a table."""
+        label = "**On stand-in data:** " if self._describe(sources).is_standin else ""
+        display.show_text(label + markdown, tolerance)
+
+    def show_source(self, function: Callable[..., Any]) -> None:
+        """Show how the library defines a function."""
+        display.show_text(f"```python\n{inspect.getsource(function)}```")
+
+    def table(
+        self,
+        frame: pd.DataFrame,
+        caption: str,
+        sources: Sources = None,
+        *,
+        values: pd.DataFrame | None = None,
+        digits: int = 2,
+        tolerance: float = 0,
+        export: str = "",
+    ) -> None:
+        """Show a table. If its cells are text, `values` holds the numbers behind them. It exports as `export`.tex."""
+        source = self._describe(sources)
+        caption = f"{source.words} {caption}" if source.is_standin else caption
+        display.show_table(frame, caption, values, digits, tolerance)
+        for path in self._exports(export, ["tex"]):
+            path.write_text(latex(frame, caption, digits), encoding="utf-8")
+
+    def figure(
+        self, figure: Figure, caption: str, sources: Sources = None, *, save: str = "", tolerance: float = 0
+    ) -> None:
+        """Show a figure with its data's credit. If `save` is given, it is saved and exported under that name."""
+        source, path = self._describe(sources), self._path(f"{save}.png") if save else None
+        for_print = self._exports(save, ["pdf", "svg"])
+        display.show_figure(figure, caption, source.words, source.is_standin, path, tolerance, for_print)
+
+    def _path(self, file: str) -> Path:
+        (self.out_dir / self._folder).mkdir(parents=True, exist_ok=True)
+        return self.out_dir / self._folder / file
+
+    def _exports(self, name: str, formats: list[str]) -> list[Path]:
+        """The files to write, in those of the formats that `--export` asked for."""
+        asked = os.environ.get("SUBSPACE_LAB_EXPORT", "").split(",")
+        return [self._path(f"{name}.{suffix}") for suffix in formats if name and suffix in asked]
+
+    def _describe(self, sources: Sources) -> Credit:
+        if sources is None:
+            return credits.sentence(self._credits.values())
+        if isinstance(sources, str):
+            return Credit(f"Data: {sources}.", False)
+        if isinstance(sources, pd.DataFrame):
+            return credits.sentence(credits.of_rows(sources).values())
+        return credits.sentence(map(credits.of_dataset, [sources] if isinstance(sources, Dataset) else sources))

@@ -1,0 +1,127 @@
+"""What a claim is made of, and the way from the records of an experiment to its verdict."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, Literal
+
+import pandas as pd
+
+from subspace_lab.errors import require
+from subspace_lab.experiments.conclusions import CONTRADICTED, MARGIN, Kind, Quantifier, judge, rule
+from subspace_lab.experiments.differences import accuracy
+from subspace_lab.experiments.intervals import Estimate, average
+from subspace_lab.report.tables import HEADINGS, label
+
+FINER = ["dataset", "classifier", "unlabelled_per_subject"]  # the keys by which exceptions are looked for
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That the `first` methods beat the `second`, or do not, `on` some data sets.
+
+    It rests on the saved `records`, of which the query `where` may choose some rows. A comparison is made for every
+    value of the keys in `each`, where "method" stands for every pair of a first and a second method. Over all other
+    keys the gain is averaged. `holds_in` says how many of the comparisons the claim is about.
+
+    With two queries as a `contrast`, it is the gain under one minus the gain under the other that counts. A claim
+    without second methods then compares the first with themselves.
+    """
+
+    paper: Literal["huang_yin", "qiao"]
+    section: str
+    text: str
+    records: Sequence[str]
+    on: Sequence[str]
+    first: Sequence[str]
+    kind: Kind
+    second: Sequence[str]
+    where: str = ""
+    each: Sequence[str] = ("method",)
+    holds_in: Quantifier = "every"
+    contrast: tuple[str, str] | None = None
+    made_by: Literal["the paper", "us"] = "the paper"
+
+
+def _rows_of(claim: Claim, records: pd.DataFrame) -> pd.DataFrame:
+    """Those that bear on the claim. AR, which few can have, is the only data set that may be missing."""
+    rows = records.query(claim.where) if claim.where else records
+    rows = rows[rows.dataset.isin(claim.on) & rows.method.isin([*claim.first, *claim.second])]
+    present = set(zip(rows.dataset, rows.method))
+    for dataset, method in product(claim.on, [*claim.first, *claim.second]):
+        require(dataset == "ar" or (dataset, method) in present, f"scores of {method} on {label(dataset)}")
+    return rows
+
+
+def _gain(claim: Claim, rows: pd.DataFrame, first: Sequence[str], second: Sequence[str]) -> Estimate:
+    """Averaged over the data sets, each of which counts the same."""
+    estimates = []
+    for _, on_one in rows.groupby("dataset", sort=False):
+        gains = []
+        for part in [on_one.query(query) for query in claim.contrast] if claim.contrast else [on_one]:
+            ahead = accuracy(part[part.method.isin(first)])
+            gains.append(ahead - accuracy(part[part.method.isin(second)]) if second else ahead)
+        estimates.append((gains[0] - gains[1] if claim.contrast else gains[0]).estimate())
+    return average(estimates)
+
+
+def _parts(claim: Claim, rows: pd.DataFrame, keys: list[str]) -> Iterator[tuple[list[str], pd.DataFrame]]:
+    """The rows for each combination of the keys, with its name. A row that has no value for a key is in every part."""
+    if not keys:
+        yield [], rows
+        return
+    key, *others = keys
+    for value in rows[key][rows.method.isin(claim.first)].dropna().unique():
+        name = label(value) if isinstance(value, str) else f"{label(value)} {HEADINGS.get(key, key)}"
+        for names, part in _parts(claim, rows[rows[key].eq(value).fillna(True) | rows[key].isna()], others):
+            yield [name, *names], part
+
+
+def comparisons(claim: Claim, rows: pd.DataFrame, each: Sequence[str]) -> dict[str, Estimate]:
+    """The first side's gain in each comparison, by name."""
+    pairs: list[tuple[str, Sequence[str], Sequence[str]]] = [("", claim.first, claim.second)]
+    if "method" in each and claim.second:
+        pairs = [(f"{one} against {other}", [one], [other]) for one, other in product(claim.first, claim.second)]
+    elif "method" in each:
+        pairs = [(one, [one], []) for one in claim.first]
+    found = {}
+    for names, part in _parts(claim, rows, [key for key in each if key != "method"]):
+        for pair, first, second in pairs:
+            found[", ".join(filter(None, [pair, *names]))] = _gain(claim, part, first, second)
+    return found
+
+
+def _exceptions(claim: Claim, rows: pd.DataFrame, margin: float) -> list[str]:
+    """The finer comparisons that contradict the claim on their own, allowing for how many were looked at."""
+    if claim.holds_in == "some":
+        return []
+    varying = [key for key in FINER if key in rows and rows[key].nunique() > 1 and not claim.contrast]
+    finer = comparisons(claim, rows, list(dict.fromkeys([*claim.each, *varying])))
+    if len(finer) == 1:
+        return []
+    return [
+        f"{name} ({gain.effect:+.1f})"
+        for name, gain in finer.items()
+        if rule(claim.kind, *gain.interval(among=len(finer)), margin) == CONTRADICTED
+    ]
+
+
+def judged(claim: Claim, records: pd.DataFrame, margin: float = MARGIN) -> dict[str, Any]:
+    """A claim's effect, interval and verdict, with the comparisons behind them.
+
+    `better` and `worse` count those of the comparisons whose interval lies wholly above or below 0.
+    """
+    rows = _rows_of(claim, records)
+    gains = comparisons(claim, rows, claim.each)
+    result = judge(claim.kind, list(gains.values()), claim.holds_in, margin)
+    intervals = [gain.interval(among=len(gains)) for gain in gains.values()]
+    return {
+        **result._asdict(),
+        "comparisons": len(gains),
+        "better": sum(low > 0 for low, _ in intervals),
+        "worse": sum(high < 0 for _, high in intervals),
+        "best": max(gain.effect for gain in gains.values()),
+        "decided_by": next(name for name, gain in gains.items() if gain.effect == result.effect),
+        "exceptions": "; ".join(_exceptions(claim, rows, margin)),
+        "data": "standin" if (rows.data == "standin").any() else "real",
+    }

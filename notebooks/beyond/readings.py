@@ -1,0 +1,334 @@
+# %% [markdown]
+# # Other readings: why cells miss, and what agreement is worth
+#
+# Neither paper comes with code, and both leave choices open. We made each choice once, for all data sets. Here each
+# stands beside its rivals, with what they give.
+#
+# **Most of these choices were made because they fit the printed numbers.** So where a cell depends on one of them, its
+# agreement with the paper is no independent confirmation: it shows that the paper *can* be read so, and not that the
+# authors did it. The [last part](#what-is-confirmed-and-what-is-only-fitted) sorts the cells by that.
+#
+# Every table below gives **ours minus the published value**, in points, averaged over the cells that the choice
+# touches. Its last column is the mean size of those gaps, so the smallest there fits best. Our reading comes first.
+
+# %%
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVC
+
+from subspace_lab import GPDA, CompactSDA, FisherNN, LinearSVM, SoftKNN
+from subspace_lab.experiments import evaluate, random_splits
+from subspace_lab.experiments.cases import per_split
+from subspace_lab.experiments.curves import at_best_dimension, error_curves
+from subspace_lab.notebook import DataMode, LabBook, Profile, Seed, Splits, pick, require
+from subspace_lab.papers import huang_yin, published, qiao
+from subspace_lab.papers.agreement import gaps_by_reading
+from subspace_lab.report import by_method
+from subspace_lab.report.tables import titled
+
+# %% tags=["parameters"]
+seed: Seed = 0  # Fixes the random splits.
+profile: Profile = "paper"  # quick uses 1 random split, and leaves out Yale and the large PIE set.
+data: DataMode = "auto"  # Only the real data can be held against the papers.
+n_splits: Splits = None  # Random splits; none means 30 on ORL and 10 for Qiao's sets. PIE gets at most 2.
+out_dir: str = "runs/figures"  # Where tables and figures are written.
+
+# %%
+lab = LabBook("beyond/readings", profile, out_dir)
+warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # LPP with labels has few directions
+
+sets = lab.use(huang_yin.load_faces(pick(profile, paper=["orl", "yale", "pie"], quick=["orl"]), data))
+repeats, found = lab.repeats(n_splits, profile, paper=huang_yin.ORL_SPLITS, quick=1), {}
+
+
+def cases_of(sets):
+    """ORL with its fewest and most training images, Yale, and two splits of PIE."""
+    cases = [case for faces in sets for case in huang_yin.cases(faces, [3, 6], repeats, seed)]
+    return [case.first(2) if case.dataset.name == "pie" else case for case in cases]
+
+
+def show(table, choice, readings):
+    """`readings` holds the scores under each one, by its name."""
+    scores = pd.concat(rows.assign(reading=name) for name, rows in readings.items())
+    with lab.optional():
+        found[choice] = gaps_by_reading(table, scores)
+        lab.table(found[choice], f"{choice}: ours minus the published value (points).", scores)
+
+
+# %% [markdown]
+# ## Huang & Yin's Table 1
+#
+# ### How the images were shrunk
+#
+# The paper gives the sizes and no method. Picking single pixels keeps more fine detail than smoothing does, and there
+# are two ways to round to a pixel. We score PCA, with NN and with soft k-NN.
+
+
+# %%
+def vectors(*names):
+    return lambda settings: {name: huang_yin.vector_methods(settings)[name] for name in names}
+
+
+def smoothed(faces):
+    height, width = huang_yin.shrunk(faces).image_shape
+    small = [Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR) for image in faces.images]
+    return replace(faces, X=np.reshape(small, (len(small), -1)).astype(float), image_shape=(height, width))
+
+
+on_vectors = cases_of(map(huang_yin.shrunk, sets))
+two = {name: huang_yin.vector_classifiers()[name] for name in ("NN", "soft kNN")}
+larger = [faces for faces in sets if faces.name != "pie"]
+resized = {
+    "the pixel at the centre": [huang_yin.shrunk(faces) for faces in larger],
+    "Pillow's nearest pixel": [huang_yin.shrunk(faces, centres=False) for faces in larger],
+    "smoothed": [smoothed(faces) for faces in larger],
+}
+readings = {name: evaluate(cases_of(small), vectors("PCA"), two) for name, small in resized.items()}
+show("huang_yin/table1", "Shrinking", readings)
+
+# %% [markdown]
+# RESIZE_TEXT
+#
+# ### The three classifiers without a formula
+#
+# We vary each behind PCA, where the reduction itself leaves no doubt.
+
+# %%
+rivals = {
+    "soft kNN": {vote: SoftKNN(vote=vote) for vote in ("city-block", "log", "confidence")},
+    "LDA": {"Fisher's directions, then NN": FisherNN(), "Gaussian classes": LinearDiscriminantAnalysis()},
+    "SVM": {"linear, C = 100": LinearSVM(100), "linear, C = 0.01": LinearSVM(0.01), "Gaussian kernel": SVC(C=100)},
+}
+for classifier, forms in rivals.items():
+    readings = {name: evaluate(on_vectors, vectors("PCA"), {classifier: form}) for name, form in forms.items()}
+    show("huang_yin/table1", f"The {classifier} classifier", readings)
+
+# %% [markdown]
+# CLASSIFIER_TEXT
+#
+# ### Which way CCA's axes point
+#
+# CCA's cost depends on distances alone, so any rotation of its output is as good. Ours starts from PCA and so ends near
+# the principal axes, whereas a random start ends anywhere. Only the soft vote, which goes by coordinates, can tell.
+
+
+# %%
+def unturned(settings):
+    return {"CCA": huang_yin.vector_methods(settings)["CCA"].set_params(rotate=False)}
+
+
+vote = {"soft kNN": two["soft kNN"]}
+readings = {
+    "turned at random": evaluate(on_vectors, vectors("CCA"), vote),
+    "near the principal axes": evaluate(on_vectors, unturned, vote),
+}
+show("huang_yin/table1", "CCA with soft k-NN", readings)
+
+# %% [markdown]
+# ### Did the embeddings see the test images?
+#
+# LLE, Isomap and CCA place the points that they are fitted on, and need an extra step for new ones, which the paper
+# never mentions. The easy way out is to embed all images at once and only then split them. We try that with all four
+# classifiers. PIE gets one split here, since it is then 11,554 images at a time.
+
+# %%
+some = [case.first(1) if case.dataset.name == "pie" else case for case in on_vectors]
+for method in ("LLE", "ISOMAP", "CCA"):
+    readings = {
+        name: evaluate(some, vectors(method), huang_yin.vector_classifiers(), transductive=sees_test)
+        for name, sees_test in {"training images": False, "all images": True}.items()
+    }
+    show("huang_yin/table1", f"What {method} is fitted on", readings)
+
+# %% [markdown]
+# ALL_TEXT
+#
+# The other inference about this table, that its LPP used labels, is in the [second look](second_look.ipynb) with its
+# strongest rival.
+#
+# ## Huang & Yin's Table 2
+#
+# ### 2DPCA and block PCA
+
+
+# %%
+def blocks(name, **changes):
+    return lambda settings: {name: huang_yin.block_methods(settings)[name].set_params(**changes)}
+
+
+on_blocks = cases_of(sets)
+sides = {"the width": blocks("2DPCA"), "the height": blocks("2DPCA", reduce="height")}
+show("huang_yin/table2", "What 2DPCA reduces", {name: evaluate(on_blocks, way, two) for name, way in sides.items()})
+
+ways = {
+    "a PCA per image, mean kept": blocks("BPCA"),
+    "a PCA per image, mean subtracted": blocks("BPCA", centre=True),
+    "one PCA for all images": blocks("BPCA", shared=True, centre=True),
+}
+show("huang_yin/table2", "Block PCA", {name: evaluate(on_blocks, way, two) for name, way in ways.items()})
+
+# %% [markdown]
+# BLOCK_TEXT
+#
+# ### The maps
+#
+# A block's features on a map are the row and the column of a node, and each block has one vote. We try three forms of
+# that vote on all three maps. ViSOM could also place a block between its nodes, by Eq. 16.
+
+
+# %%
+def maps(settings):
+    return {name: huang_yin.block_methods(settings)[name] for name in ("SOM", "ViSOM", "gViSOM")}
+
+
+fewer = [case if case.dataset.name == "yale" else case.first(10) for case in on_blocks]  # the maps are slow
+votes = evaluate(fewer, maps, {vote: SoftKNN(2, vote) for vote in ("confidence", "log", "city-block")})
+readings = {vote: rows.assign(classifier="soft kNN") for vote, rows in votes.groupby("classifier", sort=False)}
+show("huang_yin/table2", "The vote on a map", readings)
+
+places = {"at the winning node": blocks("ViSOM"), "between nodes": blocks("ViSOM", estimator__interpolate=True)}
+show("huang_yin/table2", "ViSOM's features, with NN", {name: evaluate(fewer, way) for name, way in places.items()})
+
+# %% [markdown]
+# MAPS_TEXT
+#
+# ## Qiao, Zhang & Chen
+#
+# ### Table 2: how 20 Newsgroups and Satimage were prepared
+#
+# The paper itself had to guess how 20 Newsgroups was prepared. Two choices could matter: whether rare words are
+# weighted up (tf-idf, learned from the training rows), and the PCA step before LapLDA and GPDA.
+
+
+# %%
+def on_counts(settings):
+    return {name: qiao.supervised_methods(settings)[name] for name in ("LapLDA", "GPDA", "RDA")}
+
+
+def on_tf_idf(settings):
+    dense = FunctionTransformer(lambda counts: counts.toarray())
+    return {name: make_pipeline(TfidfTransformer(), dense, reducer) for name, reducer in on_counts(settings).items()}
+
+
+repeats = lab.repeats(n_splits, profile, paper=10, quick=1)
+usps, news, satimage = qiao.cases(lab.use(qiao.load_sets(["usps", "20newsgroups", "satimage"], data)), repeats, seed)
+readings = {}
+for step, case in {"PCA step": news, "no PCA step": news.varied(energy=None)}.items():
+    readings[f"counts, {step}"] = evaluate([case], on_counts)
+    readings[f"tf-idf, {step}"] = evaluate([case], on_tf_idf)
+show("qiao/table2", "20 Newsgroups", readings)
+
+# %% [markdown]
+# NEWS_TEXT
+#
+# From the other sets we draw equally many samples of each class. Satimage alone keeps its natural proportions.
+
+# %%
+n_train, n_test = (qiao.PAPER["satimage"][part] // 6 for part in ("train", "test"))
+balanced = replace(satimage, splits=random_splits(satimage.dataset.y, n_train, repeats, seed, n_test=n_test))
+readings = {"natural proportions": evaluate([satimage], on_counts), "equal classes": evaluate([balanced], on_counts)}
+show("qiao/table2", "Satimage", readings)
+
+# %% [markdown]
+# ### Table 3: whose principal components?
+#
+# To make $S_t$ invertible, the paper reduces to $l - 1$ principal components, where $l$ counts the labelled images.
+# That number suggests the components *of the labelled images*. They could also be those of all training images. And the
+# paper does not say that the images have unit length. These gaps are in errors, so a positive one is worse.
+
+
+# %%
+def one_label(pca_rows, unit_length=True):
+    cases = qiao.one_label_cases([frontal], qiao.UNLABELLED, repeats, seed, unit_length=unit_length)
+    methods = {"compact SDA": CompactSDA(n_neighbors=2, pca_rows=pca_rows), "GPDA": GPDA(pca_rows=pca_rows)}
+    return at_best_dimension(error_curves(cases, methods), ["method", "unlabelled_per_subject"])
+
+
+[frontal] = lab.use(qiao.load_sets([qiao.FACES], data))
+readings = {
+    "of all training images": one_label("all"),
+    "of the labelled images": one_label("labelled"),
+    "of all, without unit length": one_label("all", unit_length=False),
+}
+show("qiao/table3", "Principal components", readings)
+
+# %%
+gpda = {name: rows.query("method == 'GPDA'") for name, rows in readings.items()}
+gpda["the paper"] = published("qiao/table3").query("method == 'GPDA'").rename(columns={"mean": "score"})
+rows = pd.concat(rows.assign(method=name) for name, rows in gpda.items())
+cells = by_method(rows, "unlabelled_per_subject").map("{:.1f}".format)
+cells += by_method(rows, "unlabelled_per_subject", "dimensions").map(" ({:.0f})".format)
+lab.table(cells.T.rename(columns="{} unlabelled".format), "GPDA's error (%) and best dimension.", frontal)
+
+# %% [markdown]
+# PCA_TEXT
+#
+# ### Table 4: how many neighbours?
+#
+# The paper finds that deleting the edges between classes gains about two points on its two widest sets, and we do not.
+# It does not give its $k$. A denser graph has more wrong edges, so deleting them should gain more.
+
+# %%
+denser = [case.first(5).varied(n_neighbors=k).tagged(k=k) for case in (usps, news) for k in (5, 20, 60)]
+by_k = by_method(evaluate(denser, qiao.class_specific_methods), ["dataset", "k"])
+by_k["gain"] = by_k["class-specific LapLDA"] - by_k.LapLDA
+printed = by_method(published("qiao/table4"), "dataset", "mean")
+by_k["the paper's gain"] = (printed["class-specific LapLDA"] - printed.LapLDA).reindex(by_k.index, level="dataset")
+lab.table(
+    titled(by_k), "Accuracy (%) by the number of neighbours, on at most five partitions.", [usps.dataset, news.dataset]
+)
+
+# %% [markdown]
+# K_TEXT
+#
+# ### The second Figure 3: how many components are kept?
+
+# %%
+pool = qiao.one_label_cases([frontal], [29], min(repeats, 5), seed)
+pruned = per_split(
+    qiao.pruned_sda, pool, [(dropped, kept) for dropped in (1, 2, 3) for kept in (50, 100, 200, 400, 800)]
+)
+errors = pruned.pivot_table("score", "discarded", "kept").rename(columns="{} kept".format)
+caption = (
+    f"Pruned SDA's error (%), on at most five partitions. The paper's least is {qiao.PRINTED_ERRORS['pruned SDA']}."
+)
+lab.table(errors, caption, frontal, digits=1)
+
+# %% [markdown]
+# KEPT_TEXT
+#
+# ## What is confirmed, and what is only fitted
+#
+# | Cells | Chosen because it fits | What their agreement is worth |
+# |---|---|---|
+# | Table 1: PCA, KPCA, LLE and Isomap with NN | On ORL and Yale, the shrinking | The most: the methods and their settings are the paper's |
+# | Table 1: the soft k-NN, LDA and SVM rows | Each classifier's form | Little for PCA, on which they were chosen; more for the other columns |
+# | Table 1: LPP, and CCA with soft k-NN | The graph from labels; the rotation | No confirmation |
+# | Table 2: 2DPCA and the maps, with NN | Nothing but the side that Eq. 4 names | A confirmation, with gViSOM rebuilt from memory |
+# | Table 2: block PCA, and the soft k-NN rows | The mean kept; the two votes | No confirmation |
+# | Qiao's Tables 2 and 4 | Satimage's proportions; 20 Newsgroups' unit length | A confirmation on the other four sets |
+# | Qiao's Table 3 | Unit length; whose components | Some for SDA, and none for the other two rows |
+#
+# The same goes for the scorecard as a whole: it was reached by choosing among such readings, on the very cells that it
+# counts. A [second seed](second_seed.ipynb) shows that it does not rest on our splits, and no more than that.
+
+# %%
+with lab.optional():
+    require(found, "the real data")
+    gaps = pd.concat({choice: table.stack() for choice, table in found.items()}, names=["choice", "reading", "cells"])
+    lab.save(gaps.reset_index(name="gap"), "readings")
+
+# %% [markdown]
+# ## Things to try
+#
+# - Add a rival of your own to `rivals`, such as `KNeighborsClassifier(3)` for soft k-NN. Could you have told it from
+#   ours by ORL alone?
+# - Change `seed`. Which of the rankings above are luck?

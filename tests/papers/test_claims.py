@@ -1,0 +1,69 @@
+"""From records to verdicts, on made-up outcomes whose gains are known."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from subspace_lab.errors import NotRun
+from subspace_lab.experiments import Split
+from subspace_lab.experiments.outcomes import right_text
+from subspace_lab.experiments.outcomes import tested_text as text_of_tested
+from subspace_lab.notebook import LabBook
+from subspace_lab.papers.claims import CLAIMS
+from subspace_lab.papers.judging import Claim, judged
+from subspace_lab.places import FIGURES
+from subspace_lab.report.tables import read_table
+
+SPLIT = Split(np.arange(0), np.arange(1000))
+NOTHING_BEATS = Claim("qiao", "1", "", [], ["orl", "pie"], ["A", "B"], "does not beat", ["PCA"])
+
+
+def records(**gains):
+    """PCA gets half of the samples right. A method gains the points given for its data set and classifier."""
+    rows = []
+    for method, dataset, classifier, split in product(["PCA", "A", "B"], ["orl", "pie"], ["NN", "SVM"], range(3)):
+        gain = gains.get(f"{method}_{dataset}_{classifier}", 0)
+        keys = dict(method=method, dataset=dataset, classifier=classifier, split=split, data="real", groups="none")
+        right = right_text(SPLIT, SPLIT.test < 500 + 10 * gain)
+        rows.append(keys | {"tested": text_of_tested(SPLIT, 1000), "right": right})
+    return pd.DataFrame(rows)
+
+
+def test_gains_are_averaged_and_an_exception_is_named():
+    found = judged(NOTHING_BEATS, records(B_pie_NN=5, A_orl_SVM=-8))
+    assert (found["effect"], found["verdict"]) == (1.25, "supported")
+    assert (found["decided_by"], found["exceptions"]) == ("B against PCA", "B against PCA, PIE, NN (+5.0)")
+
+
+def test_one_method_is_enough_to_contradict_a_claim_about_all():
+    claim = replace(NOTHING_BEATS, where="classifier == 'NN'", each=["method", "dataset"])
+    found = judged(claim, records(B_pie_NN=5))
+    assert (found["effect"], found["verdict"], found["comparisons"], found["better"]) == (5, "contradicted", 4, 1)
+
+
+def test_a_contrast_is_a_difference_of_gains():
+    claim = replace(NOTHING_BEATS, first=["A"], kind="beats", contrast=("classifier == 'NN'", "classifier == 'SVM'"))
+    everywhere = dict.fromkeys(["A_orl_NN", "A_orl_SVM", "A_pie_NN", "A_pie_SVM"], 10)
+    assert judged(claim, records(**everywhere))["verdict"] == "inconclusive"
+    assert judged(claim, records(**everywhere | {"A_pie_NN": 16}))["effect"] == pytest.approx(3)
+
+
+@pytest.mark.parametrize("kept", ["method != 'B'", "dataset != 'pie'", "method != 'B' or dataset != 'pie'"])
+def test_a_claim_is_not_judged_without_every_method_and_set_that_it_names(kept):
+    with pytest.raises(NotRun, match="scores of"):
+        judged(NOTHING_BEATS, records().query(kept))
+
+
+def test_the_committed_verdicts_follow_from_the_committed_records_and_every_page_quotes_them(shown):
+    stored = read_table(FIGURES / "claims.csv")
+    assert stored.claim.is_unique and stored.name.tolist() == list(CLAIMS)
+    assert set(stored.verdict) == {"supported", "contradicted", "inconclusive"}
+    assert ((stored.low <= stored.effect) & (stored.effect <= stored.high)).all()
+    second_look = read_table(FIGURES / "beyond/second_look.csv")
+    same = ["name", "effect", "low", "high", "verdict"]
+    assert len(second_look.merge(stored, on=same)) == len(second_look)
+    [row] = LabBook("test", results_dir="").verdicts(["whitening"]).itertuples()
+    assert [row.low, row.high] == pytest.approx(stored.set_index("name").loc["whitening", ["low", "high"]].tolist())
