@@ -1,7 +1,7 @@
 """Keeps the imports of release 0.1 working, for programs, courses and copied notebooks that were written against it.
 
-This table says where each name went. `adapters` holds those whose arguments have changed as well. Nothing else in the
-project uses the old names.
+This table says where each name went. `adapters` holds those whose arguments have changed as well, and
+`first_comparison` those that `compare` no longer needs. Nothing else in the project uses the old names.
 """
 
 import sys
@@ -13,8 +13,8 @@ from typing import Any
 MOVED = {
     "comparison": {
         "_released.adapters": "twin_safe_splits",
+        "_released.first_comparison": "answer compare_scores source_code",
         "comparison.contest": "draw_map",
-        "comparison.released": "answer compare_scores source_code",
         "comparison.samples": "read reading_options",
         "experiments.splits": "originals",
         "experiments.tuning": "Method tune tuned_score",

@@ -6,7 +6,7 @@ from subspace_lab.experiments.conclusions import judge
 from subspace_lab.experiments.differences import gains
 from subspace_lab.experiments.evaluation import trials
 from subspace_lab.experiments.intervals import Estimate, samples_and_splits
-from subspace_lab.experiments.significance import corrected_t_test, holm, paired_differences
+from subspace_lab.experiments.significance import corrected_t_test, holm
 from subspace_lab.experiments.splits import Split, leave_condition_out, one_label_splits, random_splits
 from subspace_lab.experiments.tasks import Task, run
 
@@ -22,7 +22,6 @@ __all__ = [
     "judge",
     "leave_condition_out",
     "one_label_splits",
-    "paired_differences",
     "random_splits",
     "run",
     "samples_and_splits",

@@ -1,17 +1,12 @@
 """Tests of a difference between two methods' scores."""
 
-from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from subspace_lab.errors import require
 from subspace_lab.methods.base import Array
-
-LEVEL = 0.05
 
 
 class Difference(NamedTuple):
@@ -84,69 +79,3 @@ def holm(p_values: ArrayLike) -> Array:
     multiplied = adjusted[order] * np.arange(n_tests, 0, -1)
     adjusted[order] = np.minimum(np.maximum.accumulate(multiplied), 1)
     return adjusted
-
-
-def paired_differences(
-    scores: pd.DataFrame,
-    baseline: str | Mapping[str, str],
-    test_to_train: float | Callable[[pd.Series], float],
-    within: Sequence[str] = (),
-    *,
-    decimals: int = 4,
-    step: float = 0,
-) -> pd.DataFrame:
-    """Each method against its baseline, by the corrected resampled t-test with Holm's adjustment.
-
-    Parameters
-    ----------
-    scores : DataFrame
-        With the columns `method`, `split` and `score`. A pair of methods is compared on the splits that both have.
-    baseline : str or mapping of str to str
-        The method that all others are held against, or each method's own.
-    test_to_train : float or callable
-        As in `corrected_t_test`, or a function that gives it from any row of a group.
-    within : sequence of str, optional
-        Columns whose values make separate groups of comparisons, such as `dataset`.
-    decimals : int, default=4
-        Differences are rounded to this, so that the rounding in a saved table is not taken for a difference.
-    step : float, default=0
-        What one test sample is worth. Scores move in whole samples, so all splits may give the same difference by
-        luck. Those differences are then spread by one step to either side, so that their variance is not zero.
-
-    Returns
-    -------
-    DataFrame
-        A row per group and method: `difference`, `low`, `high`, `p_value`, `paired` (the p-value of the ordinary
-        paired test) and `holm` (`p_value`, adjusted within the group).
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> from subspace_lab.experiments import paired_differences
-    >>> scores = pd.DataFrame({"method": ["PCA"] * 3 + ["LLE"] * 3, "split": [0, 1, 2] * 2})
-    >>> scores["score"] = [80, 85, 90, 81, 87, 93]
-    >>> paired_differences(scores, "PCA", test_to_train=0.5)[["method", "difference", "holm"]].round(2)
-      method  difference  holm
-    0    LLE         2.0  0.16
-    """
-    require(len(scores), "scores that were not computed")
-    groups = [group for _, group in scores.groupby(list(within), sort=False, dropna=False)] if within else [scores]
-    rows = []
-    for group in groups:
-        keys = {key: group[key].iloc[0] for key in within}
-        ratio = test_to_train(group.iloc[0]) if callable(test_to_train) else test_to_train
-        by_split, tests = group.pivot(index="split", columns="method", values="score"), []
-        for method in group.method.unique():
-            rival = baseline if isinstance(baseline, str) else baseline[method]
-            if rival == method or rival not in by_split:
-                continue
-            differences = (by_split[method] - by_split[rival]).dropna().round(decimals).to_numpy(float)
-            if not len(differences):
-                continue
-            if len(differences) > 1 and np.ptp(differences) == 0:
-                differences = differences + np.linspace(-step, step, len(differences))
-            test, ordinary = corrected_t_test(differences, ratio), corrected_t_test(differences, 0)
-            tests.append({**keys, "method": method, **test._asdict(), "paired": ordinary.p_value})
-        adjusted = holm([row["p_value"] for row in tests])
-        rows += [{**row, "holm": p_value} for row, p_value in zip(tests, adjusted)]
-    return pd.DataFrame(rows, columns=[*within, "method", *Difference._fields, "paired", "holm"])

@@ -13,11 +13,11 @@ from scipy import stats
 
 from subspace_lab.comparison.recipe import public_module
 from subspace_lab.data import Dataset
-from subspace_lab.experiments import Split, holm, paired_differences
+from subspace_lab.experiments import Split, corrected_t_test, holm
 from subspace_lab.experiments.evaluation import parts_of
-from subspace_lab.experiments.significance import LEVEL
 from subspace_lab.experiments.tuning import Method
 
+LEVEL = 0.05
 UNREDUCED = "no reduction"
 SIMPLE = ("PCA", "RDA", UNREDUCED)
 
@@ -26,14 +26,17 @@ def _commonest(values: pd.Series) -> str:
     return str(values.mode().iloc[0])
 
 
-def _tested(scores: pd.DataFrame, baseline: str | Mapping[str, str], splits: Sequence[Split]) -> pd.DataFrame:
-    """The tests of `paired_differences` on these splits, by method."""
-    columns = ["difference", "low", "high", "p_value", "holm"]
-    if scores.empty:
-        return pd.DataFrame(columns=columns, dtype=float)
+def _tested(scores: pd.DataFrame, rivals: Mapping[str, str], splits: Sequence[Split]) -> pd.DataFrame:
+    """The corrected resampled t-test of each method against its rival."""
+    by_split, tests = scores.pivot(index="split", columns="method", values="score"), {}
     test_to_train = float(np.mean([len(split.test) / len(split.train) for split in splits]))
-    tests = paired_differences(scores, baseline, test_to_train, decimals=9, step=100 / len(splits[0].test))
-    return tests.set_index("method")[columns].astype(float)
+    for method in by_split:
+        if rivals[method] != method and rivals[method] in by_split:
+            differences = (by_split[method] - by_split[rivals[method]]).to_numpy(float).round(9)
+            if len(differences) > 1 and np.ptp(differences) == 0:  # by luck: the spread is one test sample, not zero
+                differences += np.linspace(-100, 100, len(differences)) / len(splits[0].test)
+            tests[method] = corrected_t_test(differences, test_to_train)
+    return pd.DataFrame(list(tests.values()), list(tests), ["difference", "low", "high", "p_value"], dtype=float)
 
 
 def compare_scores(
@@ -51,7 +54,8 @@ def compare_scores(
     groups, methods = good.groupby("method"), pd.Index(scores.method.unique(), name="method")
     table = pd.DataFrame({"mean": groups.score.mean(), "sd": groups.score.std()}, methods)
     tests = _tested(good, baselines, splits)
-    table = table.join(tests[["difference", "low", "high"]]).assign(p_value=tests.holm, p_before_holm=tests.p_value)
+    table = table.join(tests)
+    table["p_value"], table["p_before_holm"] = holm(table.p_value), table.p_value
     table["baseline"] = table.index.map(baselines)
 
     n_test = len(splits[0].test)
@@ -59,7 +63,7 @@ def compare_scores(
     table["beats_chance"] = holm(stats.binom.sf(n_right - 1, n_test, chance / 100)) < LEVEL
     table["beats_simple"] = False
     if len(simple := table["mean"].reindex(SIMPLE).dropna().round(9)):
-        lead = _tested(good, simple.idxmax(), splits)
+        lead = _tested(good, dict.fromkeys(methods, simple.idxmax()), splits)
         table["beats_simple"] = table.index.isin(lead.index[(lead.p_value < LEVEL) & (lead.difference > 0)])
 
     clear = table.p_value < LEVEL
