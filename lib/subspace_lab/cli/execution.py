@@ -84,10 +84,10 @@ class _Terminal:
         if sys.stderr.isatty():
             sys.stderr.write(text)
             return
-        done = re.findall(r"\rComputing[^\r]*?(\d+)/(\d+) \[", text)
+        done = re.findall(r"\rComputing[^\r]*?(\d+)/(\d+) \[[\d:]+<([\d:]+)", text)
         if done and time.monotonic() > self._last + 15:
             self._last = time.monotonic()
-            print("  {} of {} tasks done".format(*done[-1]), file=sys.stderr)
+            print("  {} of {} tasks done, about {} to go".format(*done[-1]), file=sys.stderr)
         if words := _without_progress(text).strip():
             print(words, file=sys.stderr)
 
