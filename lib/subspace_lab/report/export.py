@@ -16,6 +16,7 @@ from subspace_lab.report.plots import RED, plain
 from subspace_lab.report.tables import Strong, as_text
 
 ONE_COLUMN, TWO_COLUMNS = 3.4, 7.0  # inches, in a usual journal
+NARROW = 4.5  # inches: panels that are no wider together would outgrow the page if stretched over two columns
 FONT_SIZE = 7  # points
 PNG: dict[str, Any] = {"format": "png", "bbox_inches": "tight", "metadata": {"Software": None}}
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -60,9 +61,10 @@ def write_credit(figure: Figure, source: str, standin: bool) -> None:
 
 
 def _fit_to_page(figure: Figure) -> None:
-    """Lay the figure out anew, with type of one readable size: a single plot for one column, and others for two."""
+    """Lay the figure out anew, with type of one readable size: a single or narrow plot for one column, else two."""
     width, height = figure.get_size_inches()
-    scale = (ONE_COLUMN if len(figure.axes) == 1 and width <= TWO_COLUMNS else TWO_COLUMNS) / width
+    fits_one = width <= (TWO_COLUMNS if len(figure.axes) == 1 else NARROW)
+    scale = (ONE_COLUMN if fits_one else TWO_COLUMNS) / width
     figure.set_size_inches(width * scale, height * max(scale, scale**0.6))  # the labels shrink less than the plot
     for ax in figure.axes:
         ax.tick_params(labelsize=FONT_SIZE)
