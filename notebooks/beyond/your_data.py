@@ -114,7 +114,8 @@ if shuffle_labels:
 # - *No*: the intervals of all elaborate methods lie below a small margin.
 # - *These data cannot tell*: neither holds. That does not mean that the methods are equal.
 #
-# Before any of these, some method must predict the classes clearly better than chance.
+# Before any of these, some method must predict the classes clearly better than chance. The next section spells out
+# every method's name. Here CCA is curvilinear component analysis, and not canonical correlation.
 
 # %%
 caption = (
@@ -151,8 +152,8 @@ if len(remarks := table.dropna(subset="note")):
 #
 # `k` is the number of neighbours, `d` a dimension, and `front` the number of principal components that a linear map
 # with a graph starts from. A higher `sharpness` narrows a kernel, and `cosine` compares directions instead of
-# distances. `alpha` weighs a penalty on a graph, and `ridge` is a penalty in multiples of the mean eigenvalue of the
-# data's scatter matrix.
+# distances. `alpha` is the estimator's parameter of that name, which weighs the penalty on a graph. `ridge` is a
+# penalty in multiples of the mean eigenvalue of the data's scatter matrix, so that one value suits any units.
 
 # %%
 if scored:

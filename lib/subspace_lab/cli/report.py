@@ -21,11 +21,12 @@ header p:nth-child(2) { font-weight: bold }
 table { border-collapse: collapse; font-size: 14px; margin-bottom: 1.5em }
 th, td { padding: 3px 8px; border-bottom: 1px solid #ddd; vertical-align: top; white-space: normal !important }
 .long { overflow-wrap: anywhere; min-width: 6em }
+.anchor-link { display: none }
 tbody th { font-weight: normal }
 tr, img, pre { break-inside: avoid }
 img { display: block; max-width: 100%; margin: 1em 0 0 }
 pre { background: #f3f3f3; padding: 1em; font-size: 13px; white-space: pre-wrap; overflow-wrap: anywhere }
-@media (max-width: 600px) { table { font-size: 12px } th, td { padding: 3px } }
+@media (max-width: 600px) { table { font-size: 12px } th, td { padding: 3px 4px } }
 @media print { body { font-size: 11pt; max-width: none } table { font-size: 9pt } }
 """
 

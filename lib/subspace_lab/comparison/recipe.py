@@ -106,7 +106,10 @@ def python_for(
     if path and not is_file:
         reading.append(f"data={dataset.origin!r}")
     unlabelled = ", unlabelled=True" if result.contest.methods[result.recommended].takes_unlabelled else ""
-    lines = [f"data = read({', '.join(reading)})", f"X, y = training_rows(data, class_labels(data){unlabelled})"]
+    lines = [
+        f"data = read({', '.join(reading)})",
+        f"X, y = training_rows(data, class_labels(data){unlabelled})  # the values and classes as they were stored",
+    ]
 
     own = None
     if result.recommended not in MEANINGS:

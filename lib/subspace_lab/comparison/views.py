@@ -123,7 +123,7 @@ def baseline_table(result: Comparison) -> pd.DataFrame:
 def settings_table(result: Comparison) -> pd.DataFrame:
     cells = {}
     for name, row in ranked(result).iterrows():
-        settings = [f"{row.dimensions} dimensions" if row.dimensions > 1 else "1 dimension", row.settings]
+        settings = [f"dimensions={row.dimensions}", row.settings]
         cells[name] = {
             "what it is": MEANINGS.get(name, "added by the user"),
             "settings": ", ".join(filter(None, settings)).replace("unit_length", "unit length"),
