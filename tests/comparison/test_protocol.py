@@ -1,0 +1,86 @@
+"""The splits of `compare`, and the user's own methods on them."""
+
+import numpy as np
+import pytest
+from benchmarks.answers import grouped_noise
+from shapes import blobs, save
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+from subspace_lab import compare
+from subspace_lab.comparison.samples import read, with_test_set
+from subspace_lab.data import DataError
+
+PLAIN = {"only": ["no reduction"]}
+
+
+class Column(TransformerMixin, BaseEstimator):
+    """Keeps one column. It fails if it is fitted on a value above `limit`."""
+
+    def __init__(self, place=0, limit=np.inf):
+        self.place = place
+        self.limit = limit
+
+    def fit(self, X, y=None):
+        if X.max() > self.limit:
+            raise RuntimeError("an outlier")
+        self.fitted_ = True
+        return self
+
+    def transform(self, X):
+        return X[:, [self.place]]
+
+
+@pytest.mark.parametrize("cv", [None, GroupKFold(3)])
+def test_groups_stay_on_one_side_of_the_inner_splits_too(cv):
+    given = grouped_noise(np.random.RandomState(0))
+    result = compare(**given, cv=cv, **PLAIN)
+    protocol, groups = result.contest.protocol, given["groups"]
+    for split in [*protocol.splits, *protocol.final_folds, *(fold for folds in protocol.folds for fold in folds)]:
+        assert len(split.test) and set(groups[split.train]).isdisjoint(groups[split.test])
+    assert result.outcome == "no signal"
+
+
+def test_without_their_groups_those_samples_would_seem_to_hold_a_signal():
+    given = grouped_noise(np.random.RandomState(0))
+    assert compare(given["X"], given["y"], n_splits=3, **PLAIN).table["mean"].item() > 90
+
+
+def test_a_splitters_scores_are_scikit_learns():
+    (X, y), cv = blobs(30, 30, apart=1), StratifiedKFold(4, shuffle=True, random_state=1)
+    result = compare(X.reshape(-1, 2, 2), y, cv=cv, **PLAIN)  # images, which are not standardised
+    assert result.scores.score.tolist() == pytest.approx(100 * cross_val_score(KNeighborsClassifier(1), X, y, cv=cv))
+
+
+def test_a_test_set_is_matched_by_its_class_names_and_is_never_trained_on(tmp_path):
+    (X, y), (new, truth) = blobs(9, 9, 9), blobs(0, 8, 8, seed=1)
+    names = np.array(list("abc"))[truth]
+    names[0] = "c"  # a wrong label, which a model that had seen it would repeat
+    train = read(save(tmp_path / "train.csv", X, np.array(list("abc"))[y]), {})
+    result = compare(with_test_set(train, save(tmp_path / "test.csv", new, names)), **PLAIN)
+    assert result.scores.score.tolist() == [100 * 15 / 16] and result.model.predict(new[:1]).tolist() == ["b"]
+
+    strangers = save(tmp_path / "other.csv", new, [*names[1:], "z"])
+    with pytest.raises(DataError, match="'z'.*--drop-small"):
+        with_test_set(train, strangers)
+    assert with_test_set(train, strangers, drop_small=True).factors["is_test"].sum() == 15
+
+
+def test_own_methods_are_tuned_on_the_same_splits_and_held_against_their_kind():
+    X, y = blobs(15, 15)
+    methods = {"column": (Column, {"place": [3, 1, 2]}), "fisher": LinearDiscriminantAnalysis()}
+    result = compare(X, y, methods=methods, only=["PCA", "RDA"], n_splits=3)
+    table = result.table
+    assert table.baseline[["column", "fisher"]].tolist() == ["PCA", "RDA"]
+    assert "place=1" in table.settings["column"] and table.low["column"] < 0 < table.high["column"]
+
+
+def test_one_that_fails_on_some_splits_is_reported_and_the_others_are_kept():
+    X, y = blobs(15, 15)
+    X[0, 3] = 40
+    result = compare(X.reshape(-1, 2, 2), y, methods={"brittle": Column(limit=30)}, cv=3, **PLAIN)
+    row = result.table.loc["brittle"]
+    assert (row.verdict, row.note) == ("failed", "On 2 of 3 splits: an outlier") and np.isnan(row["mean"])
+    assert result.recommended == "no reduction" and result.answer.endswith("they failed: brittle.")
