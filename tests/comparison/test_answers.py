@@ -64,8 +64,17 @@ def test_a_tie_is_a_no_only_with_enough_samples(n, outcome):
 def test_the_answer_follows_from_the_interval_and_the_margin(low, high, margin, outcome, recommended):
     table = pd.DataFrame({"mean": [70, 80, 81], "lead": [-10, np.nan, 1]}, ["PCA", "RDA", "LLE"])
     table = table.assign(lead_low=low, lead_high=high, beats_simple=[False, False, low > 0])
-    answer = answer_from(table.assign(over_chance_low=9, beats_chance=True, verdict=""), margin)
+    answer = answer_from(table.assign(over_chance=20, over_chance_low=9, beats_chance=True, verdict=""), margin)
     assert answer[:2] == (outcome, recommended) and f"+1.0 ({low:+} to {high:+})" in answer.sentence
+
+
+@pytest.mark.parametrize(("over_chance", "recommended"), [(18, "RDA"), (1, "LLE")])
+def test_a_simple_method_is_passed_over_only_if_it_misses_most_of_the_signal(over_chance, recommended):
+    table = pd.DataFrame({"mean": [80, 81], "over_chance": [over_chance, 20]}, ["RDA", "LLE"])
+    table = table.assign(over_chance_low=table.over_chance - 19, beats_chance=[False, True], verdict="")
+    answer = answer_from(table.assign(lead=1, lead_low=-5, lead_high=7, beats_simple=False), 2)
+    assert answer[:2] == ("cannot tell", recommended)
+    assert ("No simple method is recommended" in answer.sentence) == (recommended == "LLE")
 
 
 def test_noise_is_rarely_taken_for_a_signal():

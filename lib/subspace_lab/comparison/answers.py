@@ -28,6 +28,12 @@ def is_within(margin: float, row: pd.Series) -> bool:
     return rule("does not beat", row.lead_low, row.lead_high, margin) == SUPPORTED
 
 
+def _default_choice(scored: pd.DataFrame) -> str | None:
+    """The best simple method that has a real part of the signal. One may score well by naming the largest class."""
+    learned = scored[scored.beats_chance | (scored.over_chance > scored.over_chance.max() / 2)]
+    return best_of(learned[learned.index.isin(SIMPLE)]) or best_of(learned)
+
+
 def _decide(table: pd.DataFrame, margin: float, metric: str, unequal: bool) -> Answer:
     scored = table.dropna(subset="mean")
     is_simple = scored.index.isin(SIMPLE)
@@ -54,7 +60,7 @@ def _decide(table: pd.DataFrame, margin: float, metric: str, unequal: bool) -> A
         words = f"no method does clearly better than chance. The largest gain over it, in points, is {gain}"
         return Answer("no signal", None, f"No signal was found: {words}, by {nearest}.")
 
-    choice = best_of(scored[is_simple & scored.beats_chance]) or best_of(scored[scored.beats_chance])
+    choice = _default_choice(scored)
     if rival is None or elaborate.empty:
         return Answer("not tested", choice, f"Use {named(choice)}. No elaborate method was held against a simple one.")
     if all(is_within(margin, row) for _, row in elaborate.iterrows()):
@@ -73,7 +79,9 @@ def _decide(table: pd.DataFrame, margin: float, metric: str, unequal: bool) -> A
 
 def answer_from(table: pd.DataFrame, margin: float, metric: str = "accuracy", unequal: bool = False) -> Answer:
     """Whether anything elaborate is worth it. With `unequal` classes, an accuracy comes with the balanced one."""
-    answer = _decide(table, margin, metric, unequal)
+    outcome, recommended, sentence = _decide(table, margin, metric, unequal)
+    if outcome in ("not better", "cannot tell") and recommended not in SIMPLE:
+        sentence += " No simple method is recommended, since they do little better than chance."
     if len(failed := table.index[table.verdict == "failed"]):
-        return answer._replace(sentence=f"{answer.sentence} Not judged, since they failed: {', '.join(failed)}.")
-    return answer
+        sentence += f" Not judged, since they failed: {', '.join(failed)}."
+    return Answer(outcome, recommended, sentence)
