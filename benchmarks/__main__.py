@@ -5,17 +5,24 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks import coverage, growth, ratios
+from benchmarks import answers, coverage, growth, lighting, ratios, wide_table
 from benchmarks.measure import hardware
 
 parser = argparse.ArgumentParser(prog="make bench", description="Needs the real data.")
 parser.add_argument("--slow", action="store_true", help="add scikit-learn's Isomap, which takes minutes")
-parser.add_argument("--only", choices=["ratios", "growth", "coverage"])
+parser.add_argument("--only", choices=["ratios", "growth", "coverage", "answers", "lighting", "wide_table"])
 parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="where the CSV files go")
 arguments = parser.parse_args()
 
 agreed = True
-measures = {"ratios": ratios.measure(arguments.slow), "growth": growth.measure(), "coverage": coverage.measure()}
+measures = {
+    "ratios": ratios.measure(arguments.slow),
+    "growth": growth.measure(),
+    "coverage": coverage.measure(),
+    "answers": answers.measure(),
+    "lighting": lighting.measure(),
+    "wide_table": wide_table.measure(),
+}
 for name, rows in measures.items():
     if arguments.only in (None, name):
         measured = []
