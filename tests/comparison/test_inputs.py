@@ -1,6 +1,7 @@
 """What `compare` takes, what it refuses, and the model that it gives back."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from subspace_lab.comparison.contest import Contest
 from subspace_lab.comparison.samples import read
 from subspace_lab.data import DataError
 from subspace_lab.errors import UsageError
+from subspace_lab.places import ROOT
 
 RDA_ONLY = {"only": ["RDA"], "n_splits": 3}
 X, Y = blobs(9, 9, 9)
@@ -92,3 +94,11 @@ def test_copies_do_not_count_towards_a_class_nor_pass_as_unlabelled(tmp_path):
         read(path, {})
     dataset = read(path, {}, drop_small=True)
     assert (dataset.class_names, dataset.y.tolist()) == (("a", "c"), [0, 0, 0, 1, 1, 1, -1])
+
+
+def test_the_manuals_example_runs_and_it_explains_every_column():
+    page = (ROOT / "docs/your-data.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], example := {})
+    result = example["result"]
+    assert result.model.score(example["X"], example["y"]) > 0.95
+    assert [column for column in result.table if f"`{column}`" not in page] == []
