@@ -137,7 +137,7 @@ show("huang_yin/table1", "CCA with soft k-NN", readings)
 #
 # LLE, Isomap and CCA place the points that they are fitted on, and need an extra step for new ones, which the paper
 # never mentions. The easy way out is to embed all images at once and only then split them. We try that with all four
-# classifiers. PIE gets one split here, since it is then 11,554 images at a time.
+# classifiers. PIE gets one split here, since that embeds all its images at once.
 
 # %%
 some = [case.first(1) if case.dataset.name == "pie" else case for case in on_vectors]

@@ -215,6 +215,9 @@ for name, row in lead.iterrows():
     lab.say(f"On {name} the best nonlinear map, SOM aside, is {row.idxmax()}: {row.max():+.1f} points from PCA.")
 
 # %% [markdown]
+# On Yale that fits the paper's impression. On ORL it does not: there the best nonlinear map keeps people together
+# much better than PCA, though it is the best of four, and varies much from draw to draw.
+#
 # The paper sets the SOM aside because distances on it mean little. Our measure asks only who is next to whom, which
 # is just what a SOM is good at. And two dimensions are a harsh test for a linear method: recognition, in the
 # [next section](3_3_1_vectors.ipynb), is allowed fifty.

@@ -217,7 +217,9 @@ wins = tests[tests.best].replace({"dataset": NAMES})
 lab.table(pd.crosstab(wins.dataset, wins.method).rename_axis(None), "How many rows of Table 1 each method wins.", sets)
 
 # %% [markdown]
-# As in the paper, no method wins throughout. Here are its claims about each set.
+# As in the paper, no method wins on every set. But on ORL our CCA leads in every row, by about a point, where the
+# paper's winners change from row to row. Its ten splits leave more to luck than our thirty, and its LLE and Isomap seem
+# to have seen the test images. Here are its claims about each set. A gain below the margin does not count as beating.
 
 # %%
 lab.judge("pca_on_orl", "lpp_on_orl", "pca_on_yale", margin=claim_margin)

@@ -98,9 +98,9 @@ lab.show_source(huang_yin.block_classifiers)
 lab.show_source(huang_yin.soft_vote)
 
 # %% [markdown]
-# In the vote on a map, block $b$ of a test image lies $d_{bi}$ nodes from the same block of training image $i$. It gives
-# that image the confidence $\log(1 + \min_j d_{bj}) / \log(1 + d_{bi})$, which is 1 for the nearest, and the largest
-# total wins. The splits are those of Table 1.
+# In the vote on a map, block $b$ of a test image lies $d_{bi}$ nodes from the same block of training image $i$. It
+# gives that image the confidence $\log(1 + \min_j d_{bj}) / \log(1 + d_{bi})$, which is 1 for the nearest, and the
+# largest total wins. The splits are those of Table 1.
 
 
 # %% tags=["experiment"]
@@ -221,8 +221,9 @@ lab.judge("maps_and_2dpca", "maps_and_bpca", "gvisom_on_orl", "visom_and_som", m
 
 # %% [markdown]
 # On ORL and Yale the differences are of a point or two, and these sets are too small to show most of them. That is no
-# evidence of a tie: the intervals leave room for a gain as well. PIE has some thirty times as many images as ORL, and
-# there the order is plain.
+# evidence of a tie: the intervals leave room for a gain as well. PIE has many more images, and there the order is
+# plain. The exceptions named with soft k-NN and with the SVM rest on cells that miss the paper, so they may be ours and
+# not the methods'.
 
 # %%
 lab.judge("2dpca_on_pie", "maps_on_pie", margin=claim_margin)

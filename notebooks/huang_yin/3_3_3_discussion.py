@@ -59,8 +59,8 @@ lab.judge("blocks", "blocks_with_soft_vote", margin=claim_margin)
 #
 # ## What the extra dimensions buy
 #
-# A block method keeps fewer dimensions when its blocks are larger, and 2DPCA when it keeps less of each row. That lets us
-# put both families on one axis. `sweep` changes one setting of one method and leaves the rest as in the paper.
+# A block method keeps fewer dimensions when its blocks are larger, and 2DPCA when it keeps less of each row. That lets
+# us put both families on one axis. `sweep` changes one setting of one method and leaves the rest as in the paper.
 
 # %%
 check(Count, train_size=train_size)
@@ -153,8 +153,8 @@ by_value = moved[moved.classifier == "NN"].groupby(["method", "setting", "value"
 ends = by_value.groupby(["method", "setting"], sort=False).agg(["min", "max"]) - baseline
 lab.table(ends.set_axis(["worst setting", "best setting"], axis=1), "Points above PCA, with NN.", orl, digits=1)
 lab.say(
-    f"Against PCA, the worst setting loses {-ends['min'].min():.1f} points. The best gains {ends['max'].max():.1f}, and "
-    "that one was picked on the test images."
+    f"Against PCA, the worst setting loses {-ends['min'].min():.1f} points. The best gains {ends['max'].max():.1f}, "
+    "and that one was picked on the test images."
 )
 
 # %% [markdown]

@@ -47,15 +47,18 @@ def both_ways(tasks, address, tmp_path, monkeypatch):
     return local, run(tasks)
 
 
-def test_the_command_gives_the_local_table(cluster, command, tmp_path):
+def test_the_command_gives_the_local_table_with_a_researchers_method(cluster, command, tmp_path):
+    (tmp_path / "beside.py").write_text("from sklearn.decomposition import PCA\nclass Mine(PCA): pass\n")
+    (tmp_path / "mine.py").write_text("from beside import Mine\n")  # the workers have neither file
     request = ["run", "huang_yin/3_3_1_vectors", "--data", "standin", "-p", "datasets=orl", "-p", "train_sizes=3"]
+    request += ["--method", "mine=mine.py:Mine"]
     for name, more in (("here", []), ("there", ["--scheduler", cluster[0]])):
         done = command(
             *request, "-p", "n_splits=2", "--out", name, *more, SUBSPACE_LAB_CACHE=tmp_path / f"cache-{name}"
         )
         assert done.returncode == 0, done.stderr
     here, there = ((tmp_path / name / "figures/huang_yin/table1_splits.csv").read_text() for name in ("here", "there"))
-    assert here == there and len(here.splitlines()) == 1 + 6 * 4 * 2
+    assert here == there and len(here.splitlines()) == 1 + (6 + 3 + 1) * 4 * 2
 
 
 def test_the_users_module_need_not_be_on_the_workers(cluster, tmp_path, monkeypatch):

@@ -41,7 +41,7 @@ def test_the_variance_is_that_of_the_samples_plus_that_of_the_splits():
     parts = np.array([by_sample.var() / len(by_sample), by_split.var() / 6])
     degrees = parts.sum() ** 2 / np.sum(parts**2 / [len(by_sample) - 1, 5])
     expected = stats.t.interval(0.95, degrees, by_split.mean(), np.sqrt(parts.sum()))
-    [gain] = gains(evaluate([Case(Dataset("wine", X, y), splits)], METHODS), "1").itertuples()
+    [gain] = gains(evaluate([Case(Dataset("wine", "Wine", X, y, "user"), splits)], METHODS), "1").itertuples()
     assert (gain.effect, gain.low, gain.high) == pytest.approx((by_split.mean(), *expected))
 
 
@@ -56,7 +56,9 @@ def test_a_case_knows_its_fixed_splits_from_its_groups():
     splits = leave_condition_out(condition)
     table = by_hand(splits)
     expected = samples_and_splits(table.mean(axis=1), table.mean(), condition, fixed_splits=True)
-    [gain] = gains(evaluate([Case(Dataset("wine", X, y), splits, groups=condition)], METHODS), "1").itertuples()
+    [gain] = gains(
+        evaluate([Case(Dataset("wine", "Wine", X, y, "user"), splits, groups=condition)], METHODS), "1"
+    ).itertuples()
     assert (gain.low, gain.high) == pytest.approx(expected.interval())
 
 
@@ -73,7 +75,7 @@ def test_the_mean_over_data_sets_is_welchs():
 
 
 def test_methods_on_different_splits_are_not_paired():
-    wine = Dataset("wine", X, y)
+    wine = Dataset("wine", "Wine", X, y, "user")
     scores = [evaluate([Case(wine, random_splits(y, 9, 2, seed))], {str(seed): None}) for seed in (0, 1)]
     with pytest.raises(NotRun, match="the same splits"):
         gains(pd.concat(scores), "0")
@@ -94,11 +96,11 @@ def test_a_setting_is_chosen_on_one_half_and_scored_on_the_other():
 
 @pytest.mark.parametrize("population", ["Waveform: 300, 150", "30 groups of 8", "11 conditions of 15 people"])
 def test_the_interval_covers_the_truth_and_is_not_needlessly_wide(population):
-    ours = simulate(population, n_draws=150).loc["samples and splits"]
-    assert ours.coverage >= 90 and ours.half_width <= 1.5 * ours.ideal  # 150 draws measure 92% to within 2 points
+    ours = simulate(population, n_draws=400).loc["samples and splits"]
+    assert ours.coverage >= 92 and ours.half_width <= 1.5 * ours.ideal
 
 
 def test_the_recorded_simulations_cover_every_population():
     recorded = pd.read_csv(BENCHMARKS / "coverage.csv").query("interval == 'samples and splits'")
     assert recorded.population.tolist() == list(POPULATIONS)
-    assert (recorded.coverage >= 92).all()
+    assert (recorded.coverage >= 92).all() and (recorded.half_width <= 1.5 * recorded.ideal).all()

@@ -53,7 +53,7 @@ def test_a_rotation_of_cca_moves_old_and_new_points_and_keeps_their_distances():
 
 
 def test_the_resize_picks_the_pixel_at_each_centre():
-    ramp = Dataset("ramp", np.arange(24.0)[None], np.zeros(1), image_shape=(4, 6))
+    ramp = Dataset("ramp", "Ramp", np.arange(24.0)[None], np.zeros(1), "user", image_shape=(4, 6))
     assert ramp.resized(2, 4, centres=True).X.tolist() == [[6, 8, 9, 11, 18, 20, 21, 23]]
 
 

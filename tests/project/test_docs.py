@@ -1,6 +1,7 @@
 """What the README and the docs say is what the results and the code do."""
 
 import re
+import shlex
 
 import pytest
 
@@ -50,6 +51,21 @@ def test_start_here_lists_every_notebook_and_the_readme_every_doc():
     assert all(f"(docs/{page.name})" in README for page in ROOT.glob("docs/*.md"))
 
 
+def test_the_worked_path_from_a_method_to_a_manuscript(command, tmp_path):
+    page = (ROOT / "docs/your-method.md").read_text(encoding="utf-8")
+    (tmp_path / "halfway.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    for line in re.findall(r"```sh\nsubspace-lab (.*?)```", page.replace("\\\n", ""), re.DOTALL):
+        done = command(*shlex.split(line), "--data", "standin", "-p", "n_splits=2")
+        assert done.returncode == 0, done.stderr
+    written = {path.name for path in tmp_path.rglob("*")}
+    assert set(re.findall(r"(?:table1|sweep)\w*\.\w+", page)) <= written
+
+    swept = read_table(tmp_path / "by-power/sweep.csv").set_index(["halfway.power", "method", "classifier"]).ours
+    table = read_table(tmp_path / "with-mine/figures/huang_yin/table1.csv").query("method == 'halfway'")
+    assert swept[0, "halfway"].tolist() == swept[0, "PCA"].tolist() != swept[0.5, "halfway"].tolist()
+    assert swept[0.5, "halfway"].to_dict() == table.set_index("classifier").ours.to_dict()
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_python_page_names_every_estimator_and_its_examples_run(capsys):
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
@@ -57,4 +73,4 @@ def test_the_python_page_names_every_estimator_and_its_examples_run(capsys):
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, {})
     accuracy, test, changes = capsys.readouterr().out.splitlines()
-    assert float(accuracy) > 0.5 and test.startswith("Difference(") and changes.startswith("radius = 9 on ORL")
+    assert float(accuracy) > 0.5 and test.startswith("Isomap gains") and changes.startswith("radius = 9 on ORL")
