@@ -95,7 +95,10 @@ readings = {name: evaluate(cases_of(small), vectors("PCA"), two) for name, small
 show("huang_yin/table1", "Shrinking", readings)
 
 # %% [markdown]
-# RESIZE_TEXT
+# All three lie within a point, so these scores cannot settle it. Smoothing is ruled out by something else: only picked
+# pixels give the nonlinearity rates that [section 4](../huang_yin/4_nonlinearity.ipynb) quotes. Between the two
+# roundings there is little to choose, except that Yale's fixed splits let one of them hit some printed cells to the
+# digit.
 #
 # ### The three classifiers without a formula
 #
@@ -112,12 +115,15 @@ for classifier, forms in rivals.items():
     show("huang_yin/table1", f"The {classifier} classifier", readings)
 
 # %% [markdown]
-# CLASSIFIER_TEXT
+# The soft vote is the clearest case: only the city-block distance fits all three sets. The confidence, which was made
+# for maps, fails altogether on real values. LDA's two forms differ only on PIE. For the SVM the scores rule out a small
+# $C$, but not a Gaussian kernel, which fits PCA's cells as well as ours. We keep the linear one as the simpler.
 #
 # ### Which way CCA's axes point
 #
 # CCA's cost depends on distances alone, so any rotation of its output is as good. Ours starts from PCA and so ends near
-# the principal axes, whereas a random start ends anywhere. Only the soft vote, which goes by coordinates, can tell.
+# the principal axes, whereas a random start ends anywhere. Only the soft vote, which goes by coordinates, can tell. It
+# does so on PIE.
 
 
 # %%
@@ -149,7 +155,10 @@ for method in ("LLE", "ISOMAP", "CCA"):
     show("huang_yin/table1", f"What {method} is fitted on", readings)
 
 # %% [markdown]
-# ALL_TEXT
+# On ORL all three columns come nearer to the paper when the embedding has seen the test images, and LLE's gap, the
+# largest in the table, all but closes. On Yale and PIE that reading helps little or hurts. *Inference:* the ORL results
+# for these methods came from embeddings of all 400 images. It is firm for LLE and Isomap, and weak for CCA, which was
+# near already. Our Table 1 stays with the training images, for every set.
 #
 # The other inference about this table, that its LPP used labels, is in the [second look](second_look.ipynb) with its
 # strongest rival.
@@ -176,7 +185,9 @@ ways = {
 show("huang_yin/table2", "Block PCA", {name: evaluate(on_blocks, way, two) for name, way in ways.items()})
 
 # %% [markdown]
-# BLOCK_TEXT
+# The width fits on every set, and it is also what Eq. 4 says. For block PCA it is PIE that decides. A block's mean
+# carries the image's brightness, which on PIE is mostly the light source; keeping it costs about six points there, and
+# the paper's cells show that cost.
 #
 # ### The maps
 #
@@ -198,7 +209,10 @@ places = {"at the winning node": blocks("ViSOM"), "between nodes": blocks("ViSOM
 show("huang_yin/table2", "ViSOM's features, with NN", {name: evaluate(fewer, way) for name, way in places.items()})
 
 # %% [markdown]
-# MAPS_TEXT
+# This choice is not settled. The confidence is nearest on ORL and furthest on PIE, where the SOM's cell is our largest
+# miss, and overall the three forms fit about equally badly. We keep the confidence because it comes from the work that
+# the paper cites. Placing blocks between nodes changes next to nothing. (These tables use only ten of ORL's splits,
+# which happen to be hard ones.)
 #
 # ## Qiao, Zhang & Chen
 #
@@ -227,7 +241,8 @@ for step, case in {"PCA step": news, "no PCA step": news.varied(energy=None)}.it
 show("qiao/table2", "20 Newsgroups", readings)
 
 # %% [markdown]
-# NEWS_TEXT
+# Tf-idf without the PCA step fits best. We do not take it: the paper names the PCA step and no weighting, and the gain
+# is no larger than one would expect from the best of four tries on three cells.
 #
 # From the other sets we draw equally many samples of each class. Satimage alone keeps its natural proportions.
 
@@ -269,7 +284,9 @@ cells += by_method(rows, "unlabelled_per_subject", "dimensions").map(" ({:.0f})"
 lab.table(cells.T.rename(columns="{} unlabelled".format), "GPDA's error (%) and best dimension.", frontal)
 
 # %% [markdown]
-# PCA_TEXT
+# With the labelled images' components, GPDA hardly notices the unlabelled ones, and uses all its directions. The
+# paper's GPDA improves with them and peaks a little above 50 directions, and so does ours with the components of all
+# training images. That is why we chose it, although the other reading makes the better method.
 #
 # ### Table 4: how many neighbours?
 #
@@ -287,7 +304,7 @@ lab.table(
 )
 
 # %% [markdown]
-# K_TEXT
+# It does not. At no $k$ does the gain come near the paper's, so this remains a miss that we cannot explain.
 #
 # ### The second Figure 3: how many components are kept?
 
@@ -303,16 +320,17 @@ caption = (
 lab.table(errors, caption, frontal, digits=1)
 
 # %% [markdown]
-# KEPT_TEXT
+# With several hundred components the error is about the paper's, and with our hundred it is lower. So the gap in that
+# figure is explained by a number that the paper does not give. We did not move ours to meet it.
 #
 # ## What is confirmed, and what is only fitted
 #
 # | Cells | Chosen because it fits | What their agreement is worth |
 # |---|---|---|
-# | Table 1: PCA, KPCA, LLE and Isomap with NN | On ORL and Yale, the shrinking | The most: the methods and their settings are the paper's |
-# | Table 1: the soft k-NN, LDA and SVM rows | Each classifier's form | Little for PCA, on which they were chosen; more for the other columns |
+# | Table 1: PCA, KPCA, LLE and Isomap with NN | On ORL and Yale, the shrinking | The most: all else is the paper's |
+# | Table 1: the soft k-NN, LDA and SVM rows | Each classifier's form | Little for PCA; more for the other columns |
 # | Table 1: LPP, and CCA with soft k-NN | The graph from labels; the rotation | No confirmation |
-# | Table 2: 2DPCA and the maps, with NN | Nothing but the side that Eq. 4 names | A confirmation, with gViSOM rebuilt from memory |
+# | Table 2: 2DPCA and the maps, with NN | Nothing | A confirmation, with gViSOM rebuilt from memory |
 # | Table 2: block PCA, and the soft k-NN rows | The mean kept; the two votes | No confirmation |
 # | Qiao's Tables 2 and 4 | Satimage's proportions; 20 Newsgroups' unit length | A confirmation on the other four sets |
 # | Qiao's Table 3 | Unit length; whose components | Some for SDA, and none for the other two rows |

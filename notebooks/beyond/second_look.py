@@ -34,7 +34,7 @@ from subspace_lab.methods.eigen import span
 from subspace_lab.notebook import DataMode, Folder, LabBook, NonNegative, Profile, Seed, Splits, pick, require
 from subspace_lab.papers import huang_yin, printed_statistics, qiao
 from subspace_lab.papers.agreement import comparable
-from subspace_lab.papers.claims import RIVALS_OF_PCA
+from subspace_lab.papers.claims import ALL_FACES, RIVALS_OF_PCA
 from subspace_lab.papers.printed_statistics import ROW, YALE_STEP
 from subspace_lab.places import BENCHMARKS
 from subspace_lab.report import NAMES, by_method
@@ -130,10 +130,11 @@ for k in (2, 5):
     graphs[f"50 components, then k = {k}"] = make_pipeline(PCA(50, svd_solver="full"), LPP(50, k, weight="cosine"))
 graphs["same person"] = LPP(50, weight="cosine", supervised=True)
 cases = huang_yin.cases(orl, [3, 4, 5, 6], repeats, seed) + huang_yin.cases(yale, [5], repeats, seed)
-lpp = titled(by_method(evaluate(cases, graphs), ["dataset", "train_per_subject"]))
+lpp = by_method(evaluate(cases, graphs), ["dataset", "train_per_subject"])
 lpp["the paper"] = printed.query("dataset in ['orl', 'yale'] and classifier == 'NN' and method == 'LPP'")["mean"].array
 gaps = lpp.sub(lpp["the paper"], axis=0).abs().mean()
-lab.table(lpp.T.assign(**{"mean gap": gaps}), "LPP with NN (%), by its graph and the training images.", [orl, yale])
+shown = lpp.T.set_axis(["ORL, 3", "ORL, 4", "ORL, 5", "ORL, 6", "Yale"], axis=1).assign(**{"mean gap": gaps})
+lab.table(shown, "LPP with NN (%), by its graph and the training images.", [orl, yale])
 
 # %% [markdown]
 # LPP_TEXT
@@ -202,7 +203,8 @@ def half_widths(rows, method):
 
 
 with lab.optional():
-    samples = lab.samples("huang_yin/table1").query("dataset in @ALL_FACES").astype({"train_per_subject": float})
+    samples = lab.samples("huang_yin/table1").astype({"train_per_subject": float})
+    samples = samples[samples.dataset.isin(ALL_FACES)]
     require(len(samples), "Table 1 on the paper's faces")
     by_row = [rows for _, rows in samples.groupby(ROW, dropna=False)]
     halves = pd.DataFrame(half_widths(rows, method) for rows in by_row for method in RIVALS_OF_PCA).round(9)
@@ -294,7 +296,8 @@ contest = per_method(fair_trial, cases, {name: name for name in ["PCA", *RIVALS_
 lab.record(contest, "contest")
 caption = "Accuracy (%) in the fair contest. ORL has 5 training images, and PIE at most five splits."
 lab.table(titled(by_method(contest, "dataset")), caption, contest)
-lab.figure(gain_panels(gains(contest, "PCA"), "PCA"), "Gains with 95% intervals.", contest, save="contest")
+caption = "Gains with 95% intervals, hollow where those include 0."
+lab.figure(gain_panels(gains(contest, "PCA"), "PCA"), caption, contest, save="contest")
 
 # %%
 lab.judge("contest_on_orl", "contest_on_yale", "contest_on_pie", margin=claim_margin)

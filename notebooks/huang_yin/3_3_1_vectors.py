@@ -209,7 +209,7 @@ lab.show_gains(TABLE1, scores)
 
 # %%
 with lab.optional():
-    caption = "Gains with 95% intervals, averaged over the classifiers and ORL's training sizes. LPP uses labels."
+    caption = "Mean gains over the rows, with 95% intervals; hollow where those include 0. LPP uses labels."
     lab.figure(gain_panels(gains(scores, "PCA"), "PCA"), caption, sets, save="table1_gains")
 
 # %%

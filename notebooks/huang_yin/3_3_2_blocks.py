@@ -213,7 +213,7 @@ lab.show_misses(TABLE2, table2)
 
 # %%
 with lab.optional():
-    caption = "Gains with 95% intervals, averaged over the classifiers and ORL's training sizes."
+    caption = "Mean gains over the rows, with 95% intervals; hollow where those include 0."
     lab.figure(gain_panels(gains(scores, "2DPCA"), "2DPCA"), caption, sets, save="table2_gains")
 
 # %%

@@ -173,7 +173,7 @@ lab.show_misses(TABLE2, table2)
 # %%
 with lab.optional():
     gain = gains(scores[scores.method != "random projection"], "RDA")
-    caption = "Gains with 95% intervals. Right of the line a method beats RDA. The scales differ."
+    caption = "Gains with 95% intervals, hollow where those include 0. The scales differ."
     lab.figure(gain_panels(gain, "RDA"), caption, sets, save="table2_gains")
 
 # %%

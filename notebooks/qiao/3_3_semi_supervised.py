@@ -192,7 +192,7 @@ lab.figure(fig, "Test error against dimension, ± one standard deviation. Dots m
 # %% [markdown]
 # ## What the table shows
 #
-# Gains are in points of accuracy, so a gain is a lower error. [The rule](../../docs/claims.md) says how they are judged.
+# Gains are in points of accuracy, so a gain is a lower error. They are judged by [one rule](../../docs/claims.md).
 
 # %%
 lab.judge("gpda_and_sda", "compact_sda", "sda_needs_images", "gpda_is_stable", margin=claim_margin)
@@ -246,7 +246,13 @@ for count, row in error.iterrows():
 lab.judge("only_whitening", margin=claim_margin)
 
 # %% [markdown]
-# WHITENING_TEXT
+# Whitening does nearly all of GPDA's work. Without it, the same components are no better than the pixels. With it, they
+# come within a few points of GPDA. Those few points are real, so GPDA is not *only* whitening.
+#
+# How much of its lead over SDA that explains depends on the unlabelled images. With few it is nearly all, and whitening
+# SDA's own output closes the gap. With many, SDA's graph has enough to go on, and whitening its output adds nothing;
+# the lead is then far smaller, and whitening accounts for over half of it. So Table 3 shows that the strong directions
+# of these images must be turned down, and says little about global against local structure.
 #
 # ## Ten people: JPEG, and a reversal
 #
@@ -297,7 +303,10 @@ by_group.loc["mean"] = by_group.mean()
 lab.table(by_group, "Error (%) in six groups of ten people, on at most five partitions each.", everyone, digits=1)
 
 # %% [markdown]
-# TENS_TEXT
+# The ten are not unusual: GPDA is behind compact SDA in every group. It again follows whitened PCA with nine
+# components, and with twenty that beats all three. So the reversal comes from the PCA step, whose size is tied to the
+# number of labels. Nine components are too few for these images. Table 3's ranking is one for 68 people,
+# and does not carry over to ten.
 #
 # ## Things to try
 #

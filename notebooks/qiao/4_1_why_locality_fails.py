@@ -82,7 +82,7 @@ def wrong_on_sheets(n, d, seed):
 lab.runs_with(n_per_sheet=n_per_sheet)
 repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
 dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
-alphas = [0.01, 1.0, 1e2, 1e4, 1e6]  # short edges make the penalty small, so α must be able to grow large
+alphas = [1e-6, 1e-4, 0.01, 1.0, 1e2, 1e4, 1e6]  # wide: short edges make LapLDA's penalty small
 contest, counting = [], []
 for d, i in product(dimensions, range(repeats)):
     for shift in (3.0, 0.0):
@@ -113,7 +113,7 @@ lab.figure(fig, f"{caption} Both methods cross-validate α.", made_up)
 # %%
 by_dimension = by_method(shifted, "d")[["LapLDA", "RDA"]]
 by_dimension["wrong_edges"] = counting[counting.n == n_per_sheet].groupby("d").wrong.mean()
-by_dimension = by_dimension.join(by_method(aligned, "d")[["LapLDA", "RDA"]], rsuffix=" without the shift")
+by_dimension = by_dimension.join(by_method(aligned, "d")[["LapLDA", "RDA"]].add_suffix(" without the shift"))
 lab.save(by_dimension.rename_axis("dimension").reset_index(), "dimension")
 gain = by_dimension.LapLDA - by_dimension.RDA
 without = by_dimension["LapLDA without the shift"] - by_dimension["RDA without the shift"]

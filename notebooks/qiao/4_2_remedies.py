@@ -13,6 +13,8 @@
 #   published numbers here to compare them with.
 
 # %%
+import warnings
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -71,6 +73,7 @@ lab = LabBook("qiao/4_2_remedies", profile, out_dir)
 check(Several[Whole], discarded=discarded)
 check(Count, n_kept=n_kept, n_unlabelled=n_unlabelled)
 check(Positive, tolerance=tolerance)
+warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # a very narrow σ leaves LPP few directions
 
 # %% [markdown]
 # ## Use the labels: Table 4
@@ -111,7 +114,7 @@ with lab.optional():
     fig, ax = plt.subplots(figsize=(5, 2.6))
     forest(ax, gain, "class-specific minus plain LapLDA", by="dataset")
     ax.set_xlabel("gain (points)")
-    lab.figure(fig, "Gains with 95% intervals.", sets)
+    lab.figure(fig, "Gains with 95% intervals, hollow where those include 0.", sets)
     printed = by_method(comparable(table4), "dataset", "published")
     lab.say(f"The paper's gains: {listed(printed['class-specific LapLDA'] - printed.LapLDA)}.")
 
@@ -315,7 +318,11 @@ lab.figure(fig, f"{caption} Dots are partitions, and the dashed line is GPDA's e
 lab.judge("sparse_graph", "learned_graph")
 
 # %% [markdown]
-# GRAPH_TEXT
+# At the defaults the k-NN graph looks hopeless, but that was its width: at a quarter of it most of the gap to the
+# sparse graph is gone. The sparse graph's merit is that its own setting hardly matters. The learned graph does best,
+# and lies well ahead of GPDA, which has no graph. It finds its neighbours after whitening, by the
+# constraint on $W$. Three widths are a coarse search, and choosing among them spent labels that this task does not
+# really have.
 #
 # A good graph need not give a good projection. With more images than components, the sparse mixes are accurate in
 # *every* direction, which leaves SPP's own criterion little to choose by.

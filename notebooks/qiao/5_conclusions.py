@@ -56,8 +56,8 @@ right.set_title("Table 3")
 lab.figure(fig, "Ours against the paper's. Perfect agreement is the diagonal.", save="agreement")
 
 # %% [markdown]
-# [Other readings](../beyond/readings.ipynb) tests the likely causes of the gaps. A few conventions that the paper leaves
-# open were chosen because they fit, and it says which.
+# [Other readings](../beyond/readings.ipynb) tests the likely causes of the gaps. A few conventions that the paper
+# leaves open were chosen because they fit, and it says which.
 #
 # ## Simple methods are enough
 
@@ -110,7 +110,8 @@ lab.judge("class_specific", "pruning", "sparse_graph", margin=claim_margin)
 # - **Table 2 has no global regulariser in it.** With every sample labelled, GPDA [is plain LDA](2_methods.ipynb). So
 #   that table cannot weigh local against global information.
 # - **Its two blank cells are cheap**, since one decomposition per graph serves every $\alpha$.
-# - **Table 3 is beaten by whitening**, and GPDA's lead in it is [mostly whitening](3_3_semi_supervised.ipynb) too.
+# - **Table 3 is beaten by whitening**, and GPDA's lead in it is [mostly whitening](3_3_semi_supervised.ipynb), though
+#   not all.
 # - **It has no baseline without a reduction.** The table below adds one.
 
 # %%
