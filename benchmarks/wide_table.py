@@ -21,20 +21,28 @@ JOBS = 2
 
 
 def _watched(command: psutil.Popen) -> dict[str, float]:
-    """Time and resident memory, summed over the command and all that it starts, as sampled five times a second."""
-    start, peak, processor_times = time.perf_counter(), 0, {}
+    """Time and peak memory of the command and all that it starts, as sampled twice a second. It needs Linux.
+
+    `memory_gb` counts the pages that processes share once. `summed_resident_gb` counts them for each process.
+    """
+    start, processor_times, proportional, resident = time.perf_counter(), {}, [], []
     while command.poll() is None:
-        memory = 0
         with suppress(psutil.NoSuchProcess):
-            for process in [command, *command.children(recursive=True)]:
-                memory += process.memory_info().rss
+            processes = [command, *command.children(recursive=True)]
+            memories = [process.memory_full_info() for process in processes]
+            proportional.append(sum(memory.pss for memory in memories))
+            resident.append(sum(memory.rss for memory in memories))
+            for process in processes:
                 processor_times[process.pid] = process.cpu_times().user + process.cpu_times().system
-        peak = max(peak, memory)
-        time.sleep(0.2)
+        time.sleep(0.5)
     if command.returncode:
         raise subprocess.CalledProcessError(command.returncode, command.args)
-    seconds = time.perf_counter() - start
-    return {"seconds": seconds, "processor_seconds": sum(processor_times.values()), "peak_gb": peak / 1e9}
+    return {
+        "seconds": time.perf_counter() - start,
+        "processor_seconds": sum(processor_times.values()),
+        "memory_gb": max(proportional) / 1e9,
+        "summed_resident_gb": max(resident) / 1e9,
+    }
 
 
 def _compare(folder: Path, n_samples: int, n_features: int) -> dict[str, float]:

@@ -113,7 +113,7 @@ def _protocol(dataset: Dataset, cv: Any, metric: Metric, seed: int, profile: str
         raise UsageError("n_splits counts random splits, so it cannot be set together with cv or a test set.")
     if cv is None:
         splitting.check_groups(dataset, units)
-        paper, quick = (20, 10) if len(known) <= MANY else (10, 5)
+        paper, quick = (20, 10) if len(known) <= MANY else (10, 4)
         splits = splitting.drawn_splits(y, units, known, TEST_SHARE, repeats(n_splits, profile, paper, quick), seed)
     else:
         splits = splitting.given_splits(cv, dataset)
