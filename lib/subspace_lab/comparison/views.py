@@ -87,7 +87,7 @@ def _lead_verdict(result: Comparison, row: pd.Series) -> str:
 
 def _marked(result: Comparison, cells: dict[str, dict[str, str]]) -> pd.DataFrame:
     """A table of text, in which the method to use is bold and says so."""
-    rows = []
+    rows: list[dict[str, str]] = []
     for name, row in cells.items():
         if name == result.recommended:
             rows.append({key: Strong(text) for key, text in {"method": f"{name} (use this)", **row}.items()})

@@ -106,7 +106,8 @@ def tune(
     changes = [{name: value} for name, values in grid.items() for value in values[1:]]
     if not method.nested and not changes:
         return current
-    highest, best, failures = -np.inf, {}, []
+    best: dict[str, Any] = {}
+    highest, failures = -np.inf, []
     for change in [{}, *changes]:
         try:
             with warnings.catch_warnings(action="ignore"):  # a poor candidate just loses

@@ -117,7 +117,7 @@ def usable(
         raise DataError(" ".join(["No numbers are left to use.", *notes]))
     labels, groups = list(compress(table.labels, rows)), list(compress(table.groups, rows))
     form = Form(columns=tuple(names), used=tuple(used), target=target)
-    return Contents(values[np.ix_(rows, used)], labels, notes, form.features, groups=groups, form=form)
+    return Contents(values[np.ix_(rows, np.array(used))], labels, notes, form.features, groups=groups, form=form)
 
 
 def telltales(X: Array, y: Array) -> Array:
