@@ -71,7 +71,8 @@ class UMAP(Reducer):
         X = self._training_rows(X)
         check_count("n_components", self.n_components, len(X) - 2, f"n_samples={len(X)}")
         check_count("n_neighbors", self.n_neighbors, len(X) - 1, f"n_samples={len(X)}", least=2)
-        self._umap = umap.UMAP(self.n_neighbors, self.n_components, random_state=self.random_state, n_jobs=1).fit(X)
+        settings = {"compatibility_layout": True, "random_state": self.random_state, "n_jobs": 1}  # as published
+        self._umap = umap.UMAP(self.n_neighbors, self.n_components, **settings).fit(X)
         self.embedding_ = self._umap.embedding_.astype(float)
         self.n_components_ = self.n_components
         return self

@@ -11,6 +11,7 @@ from PIL import Image
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
+from tqdm import tqdm
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, as_usage_error, check_count
@@ -38,7 +39,7 @@ def _located(model: str, revision: str | None) -> tuple[Path, str]:
             raise UsageError(f"The files in {model} have changed: their revision is {found}, not {revision}.")
         return folder, found
     try:
-        folder = Path(snapshot_download(model, revision=revision, allow_patterns=FILES))
+        folder = Path(snapshot_download(model, revision=revision, allow_patterns=FILES, tqdm_class=tqdm))
     except Exception as error:  # the hub's client has many kinds
         cause = str(error).strip().partition("\n")[0]
         raise UsageError(
