@@ -145,8 +145,8 @@ def _checked_images(X: ArrayLike) -> Array:
         images = check_array(X, allow_nd=True)
     if images.ndim != 3 and images.shape[3:] != (3,):
         raise UsageError(f"A pretrained network takes a stack of images, not the shape {images.shape}.")
-    if images.min() < 0 or images.max() > 1:
+    if images.min() < -0.5 or images.max() > 1.5:  # a new image may be a little brighter than the set's white
         raise UsageError(
             f"A pretrained network takes pixels from 0 to 1, but these run from {images.min():g} to {images.max():g}."
         )
-    return images
+    return images.clip(0, 1)
