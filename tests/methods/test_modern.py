@@ -40,6 +40,7 @@ def test_nca_is_scikit_learns_in_units_of_the_nearest_neighbours_distance():
         np.testing.assert_allclose(np.abs(NCA(2).fit_transform(X, KINDS)), np.abs(theirs), atol=0.01 * theirs.std())
 
 
+@pytest.mark.filterwarnings("ignore:.*is not cached")
 def test_without_the_extra_the_message_names_it_and_nca_still_runs(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"t-SNE needs the `modern` extra: pip install '.\[modern\]'"):
@@ -58,6 +59,8 @@ def test_compare_runs_them_if_they_are_named(extra):
 
 def test_another_version_of_umap_gives_another_key(monkeypatch):
     before = fingerprint.Fingerprints()(UMAP()).key, fingerprint.Fingerprints()(NearestNeighbor()).key
-    monkeypatch.setattr(fingerprint, "_version", lambda package: "0")
-    assert fingerprint.Fingerprints()(UMAP()).key != before[0]
-    assert fingerprint.Fingerprints()(NearestNeighbor()).key == before[1]
+    monkeypatch.setattr(fingerprint, "version", {"umap-learn": "0"}.get)
+    fingerprint._version.cache_clear()
+    after = fingerprint.Fingerprints()(UMAP()).key, fingerprint.Fingerprints()(NearestNeighbor()).key
+    fingerprint._version.cache_clear()
+    assert after[0] != before[0] and after[1] == before[1]
