@@ -186,5 +186,6 @@ def test_ar_fills_its_rows_of_table_1(ar_folder, command, tmp_path):
     done = command("run", "huang_yin/3_3_1_vectors", "--out", "out", *(f"-p{setting}" for setting in settings))
     assert done.returncode == 0, done.stderr
     rows = read_table(tmp_path / "out/figures/huang_yin/table1.csv").query("dataset == 'ar'")
+    rows = rows[rows.published.notna()]  # without our baselines
     assert len(rows) == 24 and set(rows.n_splits) == {4} and set(rows.verdict) == {"not comparable"}
     assert rows.ours.mean() > 50

@@ -41,7 +41,8 @@ def test_gains_are_averaged_and_an_exception_is_named():
 def test_one_method_is_enough_to_contradict_a_claim_about_all():
     claim = replace(NOTHING_BEATS, where="classifier == 'NN'", each=["method", "dataset"])
     found = judged(claim, records(B_pie_NN=5))
-    assert (found["effect"], found["verdict"], found["comparisons"], found["better"]) == (5, "contradicted", 4, 1)
+    assert found["effect"] == pytest.approx(5)
+    assert (found["verdict"], found["comparisons"], found["better"]) == ("contradicted", 4, 1)
 
 
 def test_a_contrast_is_a_difference_of_gains():
