@@ -137,7 +137,9 @@ shown = lpp.T.set_axis(["ORL, 3", "ORL, 4", "ORL, 5", "ORL, 6", "Yale"], axis=1)
 lab.table(shown, "LPP with NN (%), by its graph and the training images.", [orl, yale])
 
 # %% [markdown]
-# LPP_TEXT
+# *Inference:* the printed column came from a graph of labels. That reading is the nearest on average, and like the
+# paper it is ahead of its rival with three images and behind it with six. But the rival is only a few points off, needs
+# no labels, and had just two tries, so this is likely and not proven.
 #
 # ### Isomap is all but PCA, and Yale has duplicate images
 
@@ -303,7 +305,12 @@ lab.figure(gain_panels(gains(contest, "PCA"), "PCA"), caption, contest, save="co
 lab.judge("contest_on_orl", "contest_on_yale", "contest_on_pie", margin=claim_margin)
 
 # %% [markdown]
-# CONTEST_TEXT
+# On ORL and Yale no method is clearly ahead of PCA, but the intervals leave room for a gain above the margin. On PIE
+# two are clearly ahead, without any label: LPP and LLE. So "nothing beats PCA" is false there.
+#
+# That need not be a success of locality. Both methods also even out the variances of their axes, and on PIE whitened
+# PCA, which does only that, [gains about as much in Table 1](../huang_yin/3_3_1_vectors.ipynb). Isomap, once its graph
+# is really local, falls behind on all three sets: its good scores in the paper are PCA's.
 #
 # How much would two common short cuts have added: picking the setting on the test set, and showing the method the test
 # images, without labels, while it is fitted?
@@ -341,6 +348,9 @@ lab.table(titled(errors), "Error (%), by how the dimension is chosen.", frontal,
 lab.judge("validated_dimension", margin=claim_margin)
 
 # %% [markdown]
+# The honest choice costs nothing here. It can even come out lower, since it is made anew for each partition and scored
+# on half of the images, while the first column holds one dimension for all partitions.
+#
 # ## The papers' claims, and the same without the flaws
 
 # %%
