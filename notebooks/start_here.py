@@ -72,7 +72,7 @@ if not seeds.is_file():  # a plain run leaves that notebook out
 agreement = on_differences(card).join(between_seeds(read_table(seeds)).add_prefix("seeds_").drop(columns="seeds_rows"))
 lab.save(agreement.reset_index(), "scorecard_differences")
 
-fig, axes = plt.subplots(2, 2, figsize=(9, 7.6), height_ratios=[1.45, 1])
+fig, axes = plt.subplots(2, 2, figsize=(9, 8), height_ratios=[1.45, 1])
 cells = centred(card)
 for ax, (paper, title) in zip(axes[0], PAPERS.items()):
     contrast_plot(ax, cells[cells.table.str.startswith(paper)], title)
@@ -96,7 +96,13 @@ with lab.optional():
     lab.table(shown, "The scorecard on the differences between methods.", export="scorecard_differences")
 
 # %% [markdown]
-# START_TEXT
+# Qiao's Table 3 comes back as well as it could, and Table 2 largely. Table 4 does not: its whole message is a gain on
+# two sets that we do not find, so there we do worse than the blind guess.
+#
+# For Huang & Yin the large differences come back, and the many small ones only in part. We seldom name the same winner.
+# In the ORL rows of Table 1 our CCA always comes first, while the paper often has LLE or Isomap, whose embeddings
+# [seem to have seen the test images](beyond/readings.ipynb). Two seeds of ours agree far better, so what is left is not
+# luck: our methods still differ from the authors'.
 #
 # ## Do the conclusions?
 #

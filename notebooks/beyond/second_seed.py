@@ -103,7 +103,10 @@ with lab.optional():
     lab.table(best, "Agreement on the differences between methods, of the first seed with the second.")
 
 # %% [markdown]
-# SEED_TEXT
+# Even a perfect reproduction would not always name the same winner, least of all in Huang & Yin's Table 2, where the
+# methods lie close together. But two seeds agree far better with each other than either does with a paper, except in
+# Qiao's Table 3. So most of what separates us from the printed differences is method, and not luck. (Both seeds share
+# their images and Yale's splits, as we do with the papers.)
 #
 # ## Do the verdicts stay?
 #

@@ -8,9 +8,9 @@ import pytest
 import subspace_lab
 from subspace_lab.notebook.catalogue import ours
 from subspace_lab.papers import agreement_summary, scorecard
-from subspace_lab.papers.summary import tally
+from subspace_lab.papers.summary import TITLES, tally
 from subspace_lab.places import FIGURES, ROOT
-from subspace_lab.report.tables import read_table
+from subspace_lab.report.tables import read_table, with_interval
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
@@ -28,11 +28,20 @@ def test_the_readmes_figures_are_the_scorecards():
         )
 
 
-def test_the_readmes_conclusions_are_the_second_looks():
-    rows = re.findall(r"^\| (.+?) \| ([-+][\d.]+) \| (holds|weakens|turns over) \|$", README, re.MULTILINE)
-    found = read_table(FIGURES / "beyond/second_look.csv")
-    assert len(rows) >= 5
-    assert set(rows) <= {(row.conclusion, f"{row.effect:+.1f}", row.verdict) for row in found.itertuples()}
+def test_the_readmes_differences_are_the_scorecards():
+    for row in read_table(FIGURES / "scorecard_differences.csv").itertuples():
+        ratios = f"{row.error_ratio:.2f} | {row.seeds_error_ratio:.2f}"
+        assert f"| {TITLES[row.table]} | {ratios} | {row.same_winner:.0f}% | {row.seeds_same_winner:.0f}% |" in README
+
+
+def test_the_readmes_conclusions_are_the_claims():
+    rows = re.findall(r"^\| (.+?) \| (.+?) \| (supported|contradicted|inconclusive) \|$", README, re.MULTILINE)
+    claims = read_table(FIGURES / "claims.csv")
+    judged = {(row.claim, with_interval(row.effect, row.low, row.high), row.verdict) for row in claims.itertuples()}
+    assert len(rows) >= 5 and set(rows) <= judged
+    counts = claims.query("made_by == 'the paper'").verdict.value_counts()
+    sentence = "{} comparisons: {supported} are supported, {contradicted} contradicted and {inconclusive} inconclusive"
+    assert sentence.format(counts.sum(), **counts) in " ".join(README.split())
 
 
 @pytest.mark.parametrize(

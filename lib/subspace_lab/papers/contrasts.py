@@ -92,4 +92,4 @@ def contrast_bars(left: Axes, right: Axes, agreement: pd.DataFrame) -> None:
     left.set(xlabel="error, over the blind guess's (less is better)", ylim=limits)
     left.margins(x=0.1)
     right.set(xlabel="rows with the same winner (%)", ylim=limits, yticks=[], xlim=(0, 110))
-    left.figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    left.legend(loc="lower left", bbox_to_anchor=(0, 1), labelspacing=0.2, borderaxespad=0)
