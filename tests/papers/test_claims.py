@@ -45,6 +45,13 @@ def test_one_method_is_enough_to_contradict_a_claim_about_all():
     assert (found["verdict"], found["comparisons"], found["better"]) == ("contradicted", 4, 1)
 
 
+def test_tables_with_unequal_numbers_of_splits_are_compared_on_those_that_they_share():
+    first_two = records(B_orl_NN=4).query("split < 2")
+    one_more = records(A_orl_NN=30).query("split == 2 and method == 'A' and dataset == 'orl'")
+    unequal = pd.concat([first_two, one_more])
+    assert judged(NOTHING_BEATS, unequal) == judged(NOTHING_BEATS, first_two)
+
+
 def test_a_contrast_is_a_difference_of_gains():
     claim = replace(NOTHING_BEATS, first=["A"], kind="beats", contrast=("classifier == 'NN'", "classifier == 'SVM'"))
     everywhere = dict.fromkeys(["A_orl_NN", "A_orl_SVM", "A_pie_NN", "A_pie_SVM"], 10)

@@ -44,13 +44,17 @@ class Claim:
 
 
 def _rows_of(claim: Claim, records: pd.DataFrame) -> pd.DataFrame:
-    """Those that bear on the claim. AR, which few can have, is the only data set that may be missing."""
+    """Those that bear on the claim, on the splits that all its methods have: two tables may differ in their number.
+
+    AR, which few can have, is the only data set that may be missing.
+    """
     rows = records.query(claim.where) if claim.where else records
     rows = rows[rows.dataset.isin(claim.on) & rows.method.isin([*claim.first, *claim.second])]
     present = set(zip(rows.dataset, rows.method))
     for dataset, method in product(claim.on, [*claim.first, *claim.second]):
         require(dataset == "ar" or (dataset, method) in present, f"scores of {method} on {label(dataset)}")
-    return rows
+    last_shared = rows.groupby(["dataset", "method"]).split.max().groupby("dataset").min()
+    return rows[rows.split <= rows.dataset.map(last_shared)]
 
 
 def _gain(claim: Claim, rows: pd.DataFrame, first: Sequence[str], second: Sequence[str]) -> Estimate:
