@@ -35,6 +35,17 @@ def test_the_table_compiles(tmp_path):
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_a_wide_table_keeps_its_last_column_on_the_page(tmp_path):
+    wide = pd.DataFrame([["83.45 ± 2.03 (0.057)"] * 9], columns=list("abcdefghi"))
+    text = latex(wide, "Scores")
+    assert r"{(0.057)} & (0.057)" in text
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}"
+    (tmp_path / "paper.tex").write_text(rf"{preamble}\begin{{document}}{text}\end{{document}}")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout
+
+
 @pytest.mark.parametrize(("n_plots", "inches"), [(1, 3.4), (3, 7.0)])
 @pytest.mark.parametrize("standin", [False, True])
 def test_a_figure_is_laid_out_at_its_printed_size_and_only_a_stand_in_stays_labelled(

@@ -1,5 +1,6 @@
 """Figures with their credit for the screen; and for a manuscript, vector graphics and tables in LaTeX."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
@@ -33,21 +34,34 @@ def _line(cells: list[str]) -> str:
     return " & ".join([f"{{{first}}}", *others]) + r" \\"
 
 
+def _lines(cells: list[str]) -> list[str]:
+    """A row. What follows a number in brackets goes on a line below, or few tables of scores would fit a page."""
+    above, below = [], []
+    for cell in cells:
+        parts = re.fullmatch(r"(.*\d) (\([-+<\d].*\))", cell)
+        above.append(type(cell)(parts[1]) if parts else cell)  # a bold cell stays bold
+        below.append(parts[2] if parts else "")
+    return [_line(above), _line(below) + "[2pt]"] if any(below) else [_line(above)]
+
+
 def latex(frame: pd.DataFrame, caption: str, digits: int = 2) -> str:
-    """A booktabs table, with its notes added to the caption."""
+    """A booktabs table, with its notes added to the caption. Where graphicx is loaded, a wide one shrinks to fit."""
     table = as_text(frame, digits)
+    notes = [f"{note.removesuffix('.')}." for note in frame.attrs.get("notes", [])]
     lines = [
-        r"% Needs \usepackage{booktabs}.",
+        r"% Needs \usepackage{booktabs}. With graphicx too, a wide table shrinks to fit.",
         r"\begin{table*}",
         r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-        rf"\caption{{{_escaped(' '.join([caption, *frame.attrs.get('notes', [])]))}}}",
+        rf"\caption{{{_escaped(' '.join([caption, *notes]))}}}",
+        r"\providecommand{\resizebox}[3]{#3}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(side[0] for side in table.sides)}}}",
         r"\toprule",
         _line(table.header),
         r"\midrule",
-        *map(_line, table.rows),
+        *(line for row in table.rows for line in _lines(row)),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
