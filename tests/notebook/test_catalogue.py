@@ -90,3 +90,9 @@ def test_a_path_that_is_no_notebook(tmp_path, content, message):
         (tmp_path / "mine.ipynb").write_bytes(content)
     with pytest.raises(UsageError, match=message):
         select([str(tmp_path / "mine.ipynb")])
+
+
+def test_reading_a_cell_joins_types_and_calls_nothing(tmp_path):
+    made = tmp_path / "made"
+    found = read_cell(f"n: Count | None = None\nm: __import__('os').mkdir({str(made)!r}) = 1")
+    assert found["n"].parse("3") == 3 and not made.exists()

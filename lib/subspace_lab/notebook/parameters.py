@@ -14,7 +14,8 @@ from subspace_lab import kinds
 # The names that a type in a parameters cell may use
 _TYPES = {
     **vars(kinds),
-    "__builtins__": {kind.__name__: kind for kind in (bool, int, float, str, list, dict)},
+    # Python 3.14 needs __import__ to join two types with |.
+    "__builtins__": {kind.__name__: kind for kind in (bool, int, float, str, list, dict, __import__)},
     "Literal": Literal,
 }
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -81,7 +82,7 @@ def guessed(value: Any) -> Any:
 
 
 def _annotation(node: ast.expr | None) -> Any:
-    if node is None:
+    if node is None or any(isinstance(part, ast.Call) for part in ast.walk(node)):  # reading a cell calls nothing
         return Any
     try:
         return eval(ast.unparse(node), dict(_TYPES))
