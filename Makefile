@@ -32,7 +32,7 @@ book: .venv/book  ## the static site, in build/book
 bench: .venv/bench  ## ARGS=--slow adds the baselines that take minutes
 	$(BIN)/python -m benchmarks $(ARGS)
 
-package: .venv/dev  ## install the wheel elsewhere and use it; ARGS=--git installs from the repository instead
+package: .venv/dev  ## install the wheel elsewhere and use it; ARGS=--git installs from the repository, --all runs more
 	$(BIN)/python -m tools.package $(ARGS)
 
 pins: | $(BIN)/uv  ## resolve constraints.txt for every supported Python and system; ARGS=--update rewrites it first

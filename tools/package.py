@@ -11,13 +11,14 @@ from pathlib import Path
 from subspace_lab.places import ROOT
 
 UV = str(Path(sys.executable).with_name("uv"))
+FEW = ["huang_yin/3_3_1_vectors", "huang_yin/5_conclusions", "start_here"]
 
 
 def snapshot(folder: Path) -> dict[Path, int]:
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
 
-def try_out(scratch: Path, from_git: bool) -> None:
+def try_out(scratch: Path, from_git: bool, notebooks: list[str]) -> None:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SUBSPACE_LAB_")}
     environment |= {"SUBSPACE_LAB_CACHE": str(scratch / "cache"), "SUBSPACE_LAB_MIRROR": "http://127.0.0.1:9"}
 
@@ -39,7 +40,7 @@ def try_out(scratch: Path, from_git: bool) -> None:
     (scratch / "table.csv").write_text(
         "a,b,c,kind\n" + "".join(f"{i % 7},{i % 11},{i % 2 + i % 13 / 9},k{i % 2}\n" for i in range(80))
     )
-    call(command, "run", "--data", "standin", "-p", "n_splits=1", "-p", "train_sizes=3", "--out", "run")
+    call(command, "run", *notebooks, "--data", "standin", "-p", "n_splits=1", "-p", "train_sizes=3", "--out", "run")
     call(command, "compare", "table.csv", "--out", "report")
     call(command, "course", "course")
 
@@ -62,5 +63,7 @@ def try_out(scratch: Path, from_git: bool) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--git", action="store_true", help="install the last commit from a git URL, not a wheel")
+    parser.add_argument("--all", action="store_true", help="run all that a plain run does, not only three notebooks")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        try_out(Path(folder), parser.parse_args().git)
+        try_out(Path(folder), arguments.git, [] if arguments.all else FEW)
