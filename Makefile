@@ -17,10 +17,10 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-check: .venv/dev  ## needs the real data: a paper-scale run against figures/, then nbval; ARGS=--all
+check: .venv/dev .venv/modern .venv/pretrained  ## needs the real data: a paper-scale run against figures/, then nbval; ARGS=--all
 	$(BIN)/python -m tools.reference check $(ARGS)
 
-refresh: .venv/core  ## rewrite the committed notebooks and figures/; ONLY=qiao for some
+refresh: .venv/modern .venv/pretrained  ## rewrite the committed notebooks and figures/; ONLY=qiao for some
 	$(BIN)/python -m tools.reference refresh $(ONLY)
 
 lab: .venv/core  ## JupyterLab on your own copy of the notebooks, in my-notebooks/
@@ -47,6 +47,11 @@ $(BIN)/uv:
 	$(INSTALL) --editable .
 	@touch $@
 
-.venv/dev .venv/book .venv/bench: .venv/%: .venv/core
+.venv/pretrained: .venv/core  # PyTorch comes through pip, which can be set up to take the CPU build
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt torch
+	$(INSTALL) --editable '.[pretrained]'
+	@touch $@
+
+.venv/dev .venv/book .venv/bench .venv/modern: .venv/%: .venv/core
 	$(INSTALL) --editable '.[$*]'
 	@touch $@

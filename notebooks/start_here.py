@@ -119,7 +119,7 @@ for paper, title in PAPERS.items():
 
 # %% [markdown]
 # We add baselines that the papers lack, and the [second look](beyond/second_look.ipynb) runs their contests again
-# without the flaws.
+# without the flaws. The last ten claims are about [today's methods](beyond/today.ipynb), which a plain run leaves out.
 
 # %%
 lab.show_verdicts(verdicts[verdicts.made_by == "us"], "Our own claims.", export="claims_ours")
@@ -161,6 +161,7 @@ if earlier.is_file() and (verdicts.verdict == "not run").all():  # results of re
 # |---|---|
 # | [Other readings](beyond/readings.ipynb) | Why cells miss, and which agreement is no confirmation |
 # | [A second look](beyond/second_look.ipynb) | The printed statistics, and the contests without their flaws |
+# | [And today?](beyond/today.ipynb) | UMAP, t-SNE, NCA and a pretrained network |
 # | [A second seed](beyond/second_seed.ipynb) | How much of all this is luck |
 #
 # Every notebook runs on its own. Change a value in its parameters cell and choose *Run All*; results that are still

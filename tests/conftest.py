@@ -20,6 +20,7 @@ def offline(tmp_path_factory):
         patch.setenv("SUBSPACE_LAB_DATA", str(data_folder() or cache_folder() / "data"))
         patch.setenv("SUBSPACE_LAB_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("SUBSPACE_LAB_MIRROR", NOBODY)
+        patch.setenv("HF_HUB_OFFLINE", "1")
         patch.setenv("SUBSPACE_LAB_JOBS", "1")
         patch.setenv("no_proxy", "127.0.0.1,localhost")
         patch.delenv("SUBSPACE_LAB_SCHEDULER", raising=False)
@@ -41,6 +42,34 @@ def real(offline):
             pytest.skip(f"needs the real {name} data: run `subspace-lab data --fetch`")
 
     return load_or_skip
+
+
+@pytest.fixture(scope="session")
+def extra():
+    """Skips a test unless an extra is installed. In CI its absence is a failure."""
+    from subspace_lab.methods.extras import lacking
+
+    def need(name):
+        assert not (os.environ.get("CI") and lacking(name))
+        if lacking(name):
+            pytest.skip(lacking(name))
+
+    return need
+
+
+@pytest.fixture(scope="session")
+def tiny_network(extra, tmp_path_factory):
+    """The folder of a small DINOv2 with random weights."""
+    extra("pretrained")
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("network")
+    torch.manual_seed(0)
+    sizes = dict(hidden_size=24, num_hidden_layers=1, num_attention_heads=2, image_size=28, patch_size=7)
+    transformers.Dinov2Model(transformers.Dinov2Config(**sizes, initializer_range=0.5)).save_pretrained(folder)
+    transformers.BitImageProcessorPil(size={"shortest_edge": 28}, crop_size=28).save_pretrained(folder)
+    return folder
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from subspace_lab.papers.huang_yin import TABLE1
 
 PACKAGES = [
     "methods",
+    "methods.modern",
     "data",
     "experiments",
     "report",
@@ -44,8 +45,10 @@ def test_the_parameters_are_those_of_the_signature(thing):
 
 
 @pytest.mark.parametrize("thing", list(public()))
-def test_the_example_holds(thing, tmp_path, monkeypatch):
+def test_the_example_holds(thing, tmp_path, monkeypatch, extra):
     monkeypatch.chdir(tmp_path)
+    if "needs the extra `modern`" in thing.__doc__:
+        extra("modern")
     example = doctest.DocTestParser().get_doctest(thing.__doc__, {}, thing.__name__, None, 0)
     assert any(step.want for step in example.examples), "no example that shows a result"
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example).failed == 0

@@ -6,10 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from subspace_lab.experiments.differences import accuracy
 from subspace_lab.notebook.display import VALUES
+from subspace_lab.report.tables import read_table
 
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
+# UMAP, t-SNE and NCA amplify rounding, and a network's features are in single precision. These are points of accuracy.
+TODAY, TODAYS_RECORDS = Path("beyond/today.csv"), Path("beyond/today_samples.csv.gz")
+MAY_MOVE = {"UMAP": 3.0, "t-SNE": 3.0, "NCA": 3.0}  # a method's mean; any other's by 0.5
+CELL_MAY_MOVE = 10.0
 NUMBER = re.compile(r"([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
 
@@ -61,6 +68,24 @@ def _lines(records: Path) -> list[bytes]:
     return gzip.decompress(records.read_bytes()).splitlines()
 
 
+def _moved_means(stored: Path, fresh: Path) -> list[str]:
+    """The methods whose mean accuracy over the fresh records is not that of the same stored ones."""
+    keys = ["dataset", "input", "dimensions", "split", "method", "tested"]
+    new = read_table(fresh)
+    old = read_table(stored).merge(new[keys])
+    if len(old) != len(new):
+        return [f"{TODAYS_RECORDS}: {len(new) - len(old)} records are not among those committed"]
+
+    def means(records: pd.DataFrame) -> pd.Series:
+        scores = pd.Series([accuracy(records[i : i + 1]).by_split[0] for i in range(len(records))])
+        return scores.groupby(records.method).mean()
+
+    moves = (means(new) - means(old)).items()
+    return [
+        f"{TODAYS_RECORDS}: {name} moved by {by:+.1f} points" for name, by in moves if abs(by) > MAY_MOVE.get(name, 0.5)
+    ]
+
+
 def folder_differences(stored: Path, fresh: Path, quick: Path | None = None) -> list[str]:
     """Files that only one folder has, and tables whose contents differ.
 
@@ -72,11 +97,15 @@ def folder_differences(stored: Path, fresh: Path, quick: Path | None = None) -> 
     for name in sorted(old & new):
         if name.suffix == ".csv":
             texts = ((root / name).read_text(encoding="utf-8") for root in (stored, fresh))
-            if difference := text_difference(*texts, rounded=False):
+            if difference := text_difference(*texts, CELL_MAY_MOVE if name == TODAY else 0, rounded=False):
                 found.append(f"{name}: {difference}")
+        elif name == TODAYS_RECORDS:
+            found += _moved_means(stored / name, fresh / name)
         elif name.suffix == ".gz" and _lines(stored / name) != _lines(fresh / name):
             found.append(f"{name}: the records differ")
     for name in sorted(old & partial):
-        if quick and name.suffix == ".gz" and not set(_lines(quick / name)) <= set(_lines(stored / name)):
+        if quick and name == TODAYS_RECORDS:
+            found += _moved_means(stored / name, quick / name)
+        elif quick and name.suffix == ".gz" and not set(_lines(quick / name)) <= set(_lines(stored / name)):
             found.append(f"{name}: the records of the first splits differ")
     return found

@@ -13,7 +13,7 @@ UV = Path(sys.executable).with_name("uv")
 PYTHONS = ["3.11.2", "3.12", "3.13", "3.14"]
 SYSTEMS = ["x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"]
 TARGETS = [*product(PYTHONS, SYSTEMS), *product(["3.11.2", "3.12", "3.13"], ["x86_64-apple-darwin"])]
-EXTRAS = ["dev", "book"]  # `bench` is pinned too, but MiniSom comes only as source
+EXTRAS = ["dev", "book"]  # the others are pinned too, but some of their packages lack wheels for some targets
 
 # Later releases have no wheels for Intel Macs, or need a package that has none. These have none for Python 3.14.
 ON_INTEL_MACS = ["argon2-cffi-bindings<26", "nbconvert<7.18", "numba<0.63"]

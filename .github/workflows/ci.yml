@@ -17,4 +17,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - name: Install PyTorch's CPU build
+        run: |
+          make .venv/core
+          .venv/bin/uv pip install --python .venv/bin/python --constraint constraints.txt --torch-backend cpu torch
       - run: bash .ci/run

@@ -50,7 +50,8 @@ n_splits: Splits = None  # Random splits; none leaves it to the profile.
 include_slow: bool = False  # Run SPP and GoLPP however many samples there are.
 shuffle_labels: bool = False  # Deal the labels out at random, to see what no effect looks like.
 methods: list[str] = []  # Your own, each as NAME=SOURCE:OBJECT.
-only: list[str] = []  # The built-in methods to run; empty for all.
+only: list[str] = []  # The built-in methods to run; empty for all but UMAP, t-SNE and NCA.
+embed: str = ""  # A pretrained network, by name or folder, whose features replace the images.
 groups: str = ""  # The column, array or level of folders whose groups stay on one side of every split.
 test: str = ""  # The path of a fixed test set, in place of random splits.
 metric: str = "accuracy"  # A scikit-learn scorer, such as balanced_accuracy.
@@ -89,14 +90,18 @@ result = compare(
     n_splits=n_splits,
     margin=margin,
     include_slow=include_slow,
+    embed=embed or None,
 )
 table, protocol = result.table, result.contest.protocol
+compared = lab.use(result.contest.dataset)  # the features, if there is a network
 lab.save(table.reset_index(), "comparison")
 lab.save(result.scores, "comparison_splits")
 lab.save(result.recall.rename_axis(columns="class").stack().rename("recall").reset_index(), "comparison_recall")
 
 # %% tags=["answer"]
 show_plain(views.what_was_read(dataset))
+if embed:
+    show_plain(compared.notes[-1])
 show_plain(result.answer)
 show_plain(views.how_to_read(result))
 for remark in protocol.remarks:
@@ -220,7 +225,7 @@ lab.say(
 
 # %%
 caption = "The nonlinearity rate: a curve of the variance left over against the number of components kept."
-lab.figure(figures.nonlinearity(dataset), caption, save="nonlinearity")
+lab.figure(figures.nonlinearity(compared), caption, save="nonlinearity")
 
 # %% [markdown]
 # ## A look in two dimensions

@@ -47,13 +47,18 @@ def compare(
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     methods: Methods = None,
-    only: Annotated[str, _option("A,B", "Run only these of the built-in methods.")] = "",
+    only: Annotated[
+        str, _option("A,B", "Run only these of the built-in methods, which may be UMAP, t-SNE or NCA.")
+    ] = "",
     groups: Annotated[
         str, _option("COLUMN", "Keep each group, such as a patient, on one side of every split. Or a level of folders.")
     ] = "",
     test: Annotated[str, _option("PATH", "Test on these samples, instead of on random splits.")] = "",
     metric: Annotated[str, _option("NAME", "A scikit-learn scorer, such as balanced_accuracy.")] = "accuracy",
     export: Export = None,
+    embed: Annotated[
+        str, _option("MODEL", "First replace the images by a pretrained network's features: a name or a folder.")
+    ] = "",
 ) -> None:
     """Is anything more elaborate than PCA or RDA worth it on your data? With no PATH, on scikit-learn's digits."""
     from subspace_lab.cli import plans
@@ -82,6 +87,7 @@ def compare(
         "groups": groups,
         "test": test,
         "metric": metric,
+        "embed": embed,
     }
     [step] = plans.plan([NOTEBOOK], assignments or [], profile=profile)
     for name, value in flags.items():
@@ -101,7 +107,7 @@ def compare(
 def _check_and_show(parameters: dict[str, Any]) -> None:
     """Read the data and set the comparison up now, so that bad input is refused before anything is written."""
     from subspace_lab.comparison.contest import set_up
-    from subspace_lab.comparison.samples import read, reading_options, with_test_set
+    from subspace_lab.comparison.samples import network_for, read, reading_options, with_test_set
     from subspace_lab.experiments.own import load_methods
 
     own = load_methods(parameters["methods"])
@@ -113,6 +119,9 @@ def _check_and_show(parameters: dict[str, Any]) -> None:
     (n, width), classes = dataset.X.shape, len(dataset.class_names)
     lines = [f"Read {n:,} samples of {width:,} values in {classes:,} classes.", *dataset.notes]
     lines += contest.protocol.remarks
+    if parameters["embed"]:
+        network = network_for(dataset, parameters["embed"])
+        lines.append(f"The network is {network.model}, revision {network.revision_}.")
     if n > 3000:
         lines.append("Time grows at least with the square of the samples: --subsample 2000 gives an answer sooner.")
     print("\n  ".join(lines), file=sys.stderr)

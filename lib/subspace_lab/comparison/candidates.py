@@ -22,9 +22,12 @@ from subspace_lab.experiments.own import OwnMethod
 from subspace_lab.experiments.tuning import Method
 from subspace_lab.kinds import pick
 from subspace_lab.methods.base import Array
+from subspace_lab.methods.extras import lacking
+from subspace_lab.methods.modern import NCA, TSNE, UMAP
 
 FEW = 500  # up to this many labelled samples, scores are noisy and even the slow methods are quick
 SIMPLE = ("PCA", "RDA", "no reduction", "whitened PCA", "shrinkage LDA", "linear classifier")  # the first wins a tie
+ON_REQUEST = ("UMAP", "t-SNE", "NCA")  # these run only if they are named
 MEANINGS = {
     "no reduction": "the nearest neighbour on all values",
     "PCA": "principal component analysis",
@@ -41,6 +44,8 @@ MEANINGS = {
     "SOM": "a self-organising map",
     "ViSOM": "a visualisation-induced self-organising map",
     "gViSOM": "a growing visualisation-induced self-organising map",
+    "UMAP": "uniform manifold approximation and projection",
+    "t-SNE": "t-distributed stochastic neighbour embedding",
     "2DPCA": "two-dimensional principal component analysis",
     "BPCA": "block-based principal component analysis",
     "RDA": "regularised discriminant analysis",
@@ -48,6 +53,7 @@ MEANINGS = {
     "linear classifier": "a ridge classifier on all values",
     "LapLDA": "Laplacian linear discriminant analysis",
     "supervised LPP": "locality preserving projection on a graph of the classes",
+    "NCA": "neighbourhood components analysis",
     "SDA": "semi-supervised discriminant analysis",
     "GPDA": "globality preserving discriminant analysis",
 }
@@ -139,7 +145,11 @@ def unsupervised(room: Room) -> dict[str, Method]:
             return _fixed(methods.BlockMap(grid), nested=False, takes_images=True)
         return _fixed(room.pca(linear), grid, nested=False)
 
+    def tsne(Z: Array, k: int) -> TSNE:
+        return TSNE(min(2, room.n_features), perplexity=k, random_state=seed)
+
     on_images = partial(Method, nested=False, takes_images=True)
+    for_umap = {"d": _capped([10, 2, 50], most), "k": _capped([5, 3, 15], room.n_rows - 1)}
     return {
         "no reduction": _fixed(nested=False),
         "PCA": Method(room.whole_pca),
@@ -156,6 +166,8 @@ def unsupervised(room: Room) -> dict[str, Method]:
         "SOM": self_organising(methods.SOM),
         "ViSOM": self_organising(methods.ViSOM),
         "gViSOM": self_organising(methods.GrowingViSOM),
+        "UMAP": Method(lambda Z, d, k: UMAP(d, k, random_state=seed), for_umap, nested=False),
+        "t-SNE": Method(tsne, {"k": _capped([15, 5, 45], (room.n_rows - 1) // 3)}, nested=False),
         "2DPCA": on_images(lambda Z, d: methods.TwoDPCA(n_components=d), {"d": [5, 2, 10]}),
         "BPCA": on_images(lambda Z, d: methods.BlockPCA(n_components=d), {"d": [2, 1]}),
     }
@@ -182,6 +194,7 @@ def supervised(room: Room) -> dict[str, Method]:
         return RidgeClassifier(alpha=_ridge(Z, ridge), class_weight="balanced" if balanced else None)
 
     classifier = partial(Method, nested=False, classifies=True)
+    for_nca: dict[str, list[Any]] = {"d": _capped([20, 2, 5, 50], room.linear_dimensions), "start": ["pca", "lda"]}
     weights = [False, True] if room.unequal_classes else [False]
 
     return {
@@ -190,6 +203,7 @@ def supervised(room: Room) -> dict[str, Method]:
         "linear classifier": classifier(linear, {"ridge": [1, 0.1, 0.01, 0.001, 10, 100], "balanced": weights}),
         "LapLDA": Method(laplda, {"alpha": penalties, "k": room.neighbourhoods}),
         "supervised LPP": Method(lpp, {"front": room.fronts}),
+        "NCA": Method(lambda Z, d, start: NCA(d, start=start), for_nca, nested=False),
         "SDA": Method(sda, {"alpha": [0.1, 10], "ridge": penalties, "k": room.neighbourhoods}, takes_unlabelled=True),
         "GPDA": Method(lambda Z, alpha: methods.GPDA(alpha=alpha), {"alpha": [1, 0.01]}, takes_unlabelled=True),
     }
@@ -233,6 +247,8 @@ def left_out(dataset: Dataset, room: Room, include_slow: bool) -> dict[str, str]
     reasons: dict[str, str] = {}
     if not room.for_blocks:
         reasons |= dict.fromkeys(["2DPCA", "BPCA"], "needs images of at least 16 × 16 pixels")
+    if lacking("modern"):
+        reasons |= dict.fromkeys(["UMAP", "t-SNE"], lacking("modern"))
     if n_labelled == len(dataset.y):
         reasons |= dict.fromkeys(["SDA", "GPDA"], "needs unlabelled samples")
     if n_labelled > FEW and not include_slow:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from subspace_lab.comparison import candidates, splitting
-from subspace_lab.comparison.candidates import MEANINGS, SIMPLE, Room
+from subspace_lab.comparison.candidates import MEANINGS, ON_REQUEST, SIMPLE, Room
 from subspace_lab.comparison.metrics import Metric, checked_metric
 from subspace_lab.comparison.samples import class_labels, without_test_set
 from subspace_lab.data import Dataset
@@ -136,7 +136,7 @@ def _chosen(only: Sequence[str] | None, own: Mapping[str, OwnMethod]) -> list[st
     """The names asked for, in any letter case, with the user's own methods. Something simple is always among them."""
     names = [*MEANINGS, *own]
     if only is None:
-        return names
+        return [name for name in names if name not in ON_REQUEST]
     spellings = {name.casefold(): name for name in names}
     chosen = set(own)
     for name in [only] if isinstance(only, str) else only:

@@ -20,6 +20,7 @@ from subspace_lab.data.files.reading import class_name, listed
 from subspace_lab.errors import UsageError
 from subspace_lab.experiments.tuning import Method
 from subspace_lab.methods.base import Array, as_usage_error
+from subspace_lab.methods.pretrained import PretrainedFeatures
 
 
 def as_numbers(X: Any) -> Array:
@@ -164,10 +165,21 @@ def training_rows(dataset: Dataset, labels: Array, unlabelled: bool = False) -> 
     return raw_rows(dataset)[dataset.y != -1], labels[dataset.y[dataset.y != -1]]
 
 
-def pipeline_for(method: Method, settings: Mapping[str, Any], dataset: Dataset, on_codes: bool) -> Pipeline:
-    """The tuned method, not yet fitted."""
-    rows = RawRows(feature_columns(dataset), dataset.image_shape, flat=not method.takes_images)
+def _first_step(dataset: Dataset, flat: bool) -> RawRows:
+    rows = RawRows(feature_columns(dataset), dataset.image_shape, flat=flat)
     if isinstance(dataset, UserData) and not dataset.form.is_folder:
         rows.set_params(order=dataset.form.order, scale=dataset.form.scale or (0, 1))
+    return rows
+
+
+def behind_network(fitted: Pipeline, network: PretrainedFeatures, images: Dataset) -> Pipeline:
+    """From a pipeline that was fitted on the network's features, one that takes the images themselves."""
+    first = _first_step(images, flat=False).fit(raw_rows(images))
+    return make_pipeline(first, network, *(step for _, step in fitted.steps[1:]))
+
+
+def pipeline_for(method: Method, settings: Mapping[str, Any], dataset: Dataset, on_codes: bool) -> Pipeline:
+    """The tuned method, not yet fitted."""
+    rows = _first_step(dataset, flat=not method.takes_images)
     steps = method.with_classifier(dataset.X[dataset.y != -1], settings)
     return make_pipeline(rows, OnCodes(make_pipeline(*steps))) if on_codes else make_pipeline(rows, *steps)

@@ -23,6 +23,8 @@ def public_module(kind: type) -> str:
     module = kind.__module__
     if module.startswith("subspace_lab.comparison"):
         return "subspace_lab.comparison"
+    if module in ("subspace_lab.methods.modern", "subspace_lab.methods.pretrained"):
+        return module
     return "subspace_lab" if module.startswith("subspace_lab.") else module.partition("._")[0]
 
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -13,14 +13,15 @@ from subspace_lab.comparison.answers import Outcome, answer_from
 from subspace_lab.comparison.candidates import MEANINGS
 from subspace_lab.comparison.contest import Contest, has_unequal_classes, set_up
 from subspace_lab.comparison.inputs import as_dataset, group_names
-from subspace_lab.comparison.model import pipeline_for, training_rows
-from subspace_lab.comparison.samples import class_labels, splittable, without_test_set
+from subspace_lab.comparison.model import behind_network, pipeline_for, training_rows
+from subspace_lab.comparison.samples import class_labels, network_for, splittable, with_features, without_test_set
 from subspace_lab.comparison.verdicts import gather, verdict_table, with_accuracies
 from subspace_lab.data import Dataset
 from subspace_lab.errors import UsageError
 from subspace_lab.experiments.conclusions import MARGIN
 from subspace_lab.experiments.own import own_method
 from subspace_lab.kinds import NonNegative, check
+from subspace_lab.methods.pretrained import PretrainedFeatures
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -35,6 +36,8 @@ class Comparison:
     answer: str
     margin: float
     contest: Contest
+    samples: Dataset  # as they were given; the contest has their features instead if there is a network
+    network: PretrainedFeatures | None
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -52,7 +55,8 @@ class Comparison:
         awkward = labels.dtype.kind not in "iUb" or any(label in ("-1", "-1.0") for label in labels.astype(str))
         on_codes = awkward or method.takes_unlabelled or self.recommended not in MEANINGS
         pipeline = pipeline_for(method, self.settings, dataset, on_codes)
-        return pipeline.fit(*training_rows(dataset, labels, method.takes_unlabelled))
+        pipeline.fit(*training_rows(dataset, labels, method.takes_unlabelled))
+        return behind_network(pipeline, self.network, self.samples) if self.network else pipeline
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.contest.methods)} methods. {self.answer}>"
@@ -72,6 +76,7 @@ def compare(
     n_splits: int | None = None,
     margin: float = MARGIN,
     include_slow: bool = False,
+    embed: str | None = None,
 ) -> Comparison:
     """Find out whether anything elaborate classifies these data better than the simple methods, and which to use.
 
@@ -84,7 +89,8 @@ def compare(
     methods : mapping of str to transformer, optional
         Further candidates, by name. Each is an estimator, its class, or `(estimator, {"parameter": [values]})`.
     only : sequence of str, optional
-        The built-in methods to run. If none of them is simple, PCA and RDA are added. Those in `methods` always run.
+        The built-in methods to run; UMAP, t-SNE and NCA run only if they are named here. If none of them is simple, PCA
+        and RDA are added. Those in `methods` always run.
     groups : array-like of shape (n_samples,), optional
         Such as each sample's patient. A group stays on one side of every split, the inner ones too.
     cv : splitter or list of (train, test), optional
@@ -101,6 +107,9 @@ def compare(
         A gain of fewer points is not worth an elaborate method.
     include_slow : bool, default=False
         Run SPP and GoLPP however many samples there are.
+    embed : str, optional
+        A pretrained network, by its name on Hugging Face or its folder. Its features replace the images, whose pixels
+        must run from 0 to 1.
 
     Returns
     -------
@@ -135,9 +144,10 @@ def compare(
         labels = class_labels(dataset)
     else:
         dataset, labels = as_dataset(X, y, groups)
-    contest = set_up(
-        dataset,
-        own,
+    network = network_for(dataset, embed) if embed else None
+    contest_on = partial(
+        set_up,
+        own=own,
         labels=labels,
         only=only,
         cv=cv,
@@ -147,6 +157,9 @@ def compare(
         n_splits=n_splits,
         include_slow=include_slow,
     )
+    contest = contest_on(dataset)  # refuses bad arguments before a network does its work
+    if network:
+        contest = contest_on(with_features(dataset, network))
     for remark in contest.protocol.remarks:
         warnings.warn(remark, stacklevel=2)
 
@@ -154,4 +167,6 @@ def compare(
     evidence, scores = gather(contest, predictions), with_accuracies(contest, predictions)
     table = verdict_table(evidence, scores)
     outcome, recommended, sentence = answer_from(table, margin, contest.metric.name, has_unequal_classes(dataset))
-    return Comparison(table, scores, evidence.recall(), outcome, recommended, sentence, margin, contest)
+    return Comparison(
+        table, scores, evidence.recall(), outcome, recommended, sentence, margin, contest, dataset, network
+    )

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from sklearn.datasets import load_digits
 from subspace_lab.data import DataError, Dataset, load
 from subspace_lab.data.files.further import read_like
 from subspace_lab.data.files.reading import Options, ReadingWarning, listed
+from subspace_lab.experiments.features import embedded
 from subspace_lab.experiments.splits import originals
 from subspace_lab.methods.base import Array
+from subspace_lab.methods.pretrained import PretrainedFeatures
 
 LEAST = 3  # different samples of a class: one each to fit, to choose settings and to test
 
@@ -99,6 +102,24 @@ def with_test_set(dataset: Dataset, path: str, drop_small: bool = False) -> Data
 
 def without_test_set(dataset: Dataset) -> Dataset:
     return dataset.subset(~dataset.factors["is_test"]) if "is_test" in dataset.factors else dataset
+
+
+def network_for(dataset: Dataset, model: str) -> PretrainedFeatures:
+    """The network at its present revision, which it keeps. It is tried on one image, so that a fault shows at once."""
+    if dataset.images is None:
+        raise DataError(f"A network needs images, but {dataset.title} is a table. If each row is one, give --size.")
+    folder = Path(model).expanduser()
+    network = PretrainedFeatures(str(folder.absolute()) if folder.is_dir() else model).fit()
+    network.transform(dataset.images[:1])
+    return network.set_params(revision=network.revision_)
+
+
+def with_features(dataset: Dataset, network: PretrainedFeatures) -> Dataset:
+    """With a note and a record of the network whose features replace the images."""
+    found = embedded(dataset, network)
+    note = f"Each image was replaced by {found.X.shape[1]:,} features of {network.model}, revision {network.revision_}."
+    record = {f"revision of {network.model}": network.revision_}
+    return replace(found, notes=(*found.notes, note), checksums=found.checksums | record)
 
 
 def class_labels(dataset: Dataset) -> Array:

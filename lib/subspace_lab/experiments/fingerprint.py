@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property, reduce
+from importlib.metadata import PackageNotFoundError, version
 from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
@@ -29,6 +30,10 @@ from subspace_lab.places import LIBRARY_AT_IMPORT, PACKAGE
 
 LIBRARY = "subspace_lab"
 VERSIONED = ("numpy", "scipy", "sklearn", "pandas", "numba", "PIL")
+OF_EXTRAS = {  # the further packages on which two of the library's modules stand
+    f"{LIBRARY}.methods.modern": ("umap-learn", "pynndescent", "openTSNE"),
+    f"{LIBRARY}.methods.pretrained": ("transformers", "torch"),
+}
 # Packages whose answers depend on their arguments alone, apart from the names in LOOKS_OUTSIDE.
 PURE = re.compile(
     r"numpy|scipy|sklearn|pandas|builtins|abc|bisect|collections|contextlib|copy|copyreg|dataclasses|enum|functools"
@@ -155,6 +160,15 @@ def _files_of(modules: frozenset[str]) -> list[Path]:
     return code + sorted(tables)
 
 
+@cache
+def _version(package: str) -> str | None:
+    """Without importing it, which can take seconds."""
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return None
+
+
 def library_digest(modules: frozenset[str]) -> str:
     """Of these modules of the library as this process imported them, and of the versions of what they stand on."""
     digests = []
@@ -168,6 +182,7 @@ def library_digest(modules: frozenset[str]) -> str:
         if path in _edited:
             raise Uncertain(f"the library's {path.name} was edited after it was imported (restart Python)")
     versions = [pkgutil.resolve_name(f"{package}:__version__") for package in VERSIONED]
+    versions += [_version(package) for module in sorted(modules) for package in OF_EXTRAS.get(module, ())]
     return _digest([digests, versions, sys.version_info[:2]])
 
 

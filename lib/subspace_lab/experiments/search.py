@@ -46,7 +46,7 @@ class Tuned(TransformerMixin, BaseEstimator):
         folds = StratifiedKFold(min(self.n_folds, fewest)).split(labelled, y[labelled])
         return [Split(labelled[fitted], labelled[held], unlabelled) for fitted, held in folds]
 
-    def fit(self, X: Array, y: Array) -> Self:
+    def _choose(self, X: Array, y: Array) -> None:
         choices: Sequence[int | None] = self.dimensions or [None]  # None keeps all
         folds, most_right = self._folds(y), -1
         for settings in ParameterGrid(dict(self.grid or {})):
@@ -57,8 +57,17 @@ class Tuned(TransformerMixin, BaseEstimator):
                     right += count_right(train[:, :kept], test[:, :kept], y, fold)
                 if right > most_right:
                     most_right, self.best_params_, self.kept_ = right, settings, kept
-        self.estimator_ = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
+        self.estimator_ = clone(self.estimator).set_params(**self.best_params_)
+
+    def fit(self, X: Array, y: Array) -> Self:
+        self._choose(X, y)
+        self.estimator_.fit(X, y)
         return self
+
+    def fit_transform(self, X: Array, y: Array) -> Array:
+        """As in the folds: an embedding places its own training rows better than it would place them as new ones."""
+        self._choose(X, y)
+        return self.estimator_.fit_transform(X, y)[:, : self.kept_]
 
     def transform(self, X: Array) -> Array:
         return self.estimator_.transform(X)[:, : self.kept_]

@@ -16,6 +16,7 @@ from typing import Any
 import cloudpickle
 import joblib
 import numpy as np
+from joblib.externals.loky import process_executor
 
 from subspace_lab.errors import UsageError
 from subspace_lab.experiments.fingerprint import Uncertain
@@ -78,6 +79,9 @@ def _room_on_disk(arrays: list[Array]) -> bool:
 
 def _end_with(parent_id: int, generation: int) -> None:
     """In a new worker: watch the parent, which cannot tell anyone when it is killed."""
+
+    # loky replaces a worker that has grown by 300 MB. PyTorch or UMAP alone is more, and takes long to load again.
+    process_executor._MAX_MEMORY_LEAK_SIZE = 10**9
 
     def watch() -> None:
         if sys.platform == "win32" and (parent := multiprocessing.parent_process()):

@@ -24,19 +24,26 @@ HUGE = 1e100  # the most for a weight in a criterion, so that its square cannot 
 MOST_STEPS = 10**8  # the schedule of an online method is held in memory
 
 
+@contextmanager
+def compiling_into_cache() -> Iterator[None]:
+    """Loops that are defined meanwhile keep their machine code in the cache folder, and not in the installation."""
+    before = numba.config.CACHE_DIR
+    try:
+        with suppress(RuntimeError):  # there is no home
+            numba.config.CACHE_DIR = before or str(cache_folder() / "compiled")
+        yield
+    finally:
+        numba.config.CACHE_DIR = before
+
+
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a loop once for all workers, into the cache folder and not into the installation.
+    """Compile a loop once for all workers.
 
     There is no `fastmath`: sums keep their order, so the loops give the same bits on every processor.
     """
     loop = numba.njit(error_model="numpy")(function)
-    before = numba.config.CACHE_DIR
-    try:
-        with suppress(RuntimeError):  # there is no home, or no folder to write to: each process compiles for itself
-            numba.config.CACHE_DIR = before or str(cache_folder() / "compiled")
-            loop._cache = LoopCache(function)  # what `cache=True` does, with numba's own class
-    finally:
-        numba.config.CACHE_DIR = before
+    with compiling_into_cache(), suppress(RuntimeError):  # with no folder to write to, each process compiles for itself
+        loop._cache = LoopCache(function)  # what `cache=True` does, with numba's own class
     return loop
 
 

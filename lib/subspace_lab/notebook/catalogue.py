@@ -18,7 +18,8 @@ from subspace_lab.places import NOTEBOOKS
 
 REFERENCE = Path(__file__).with_name("reference.json")
 DATA_USED = "data-used.json"  # in which a notebook tells the run what it has loaded
-ON_REQUEST = ("beyond/readings", "beyond/second_seed", "beyond/your_data")  # a plain `run` leaves these out
+# A plain `run` leaves these out.
+ON_REQUEST = ("beyond/readings", "beyond/second_seed", "beyond/today", "beyond/your_data")
 SUFFIXES = (".py", ".ipynb")
 
 

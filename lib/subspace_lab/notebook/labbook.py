@@ -242,10 +242,10 @@ class LabBook(Outputs):
             rows.append(verdicts.described(name, margin) | found)
         return pd.DataFrame(rows, columns=verdicts.COLUMNS)
 
-    def judge(self, *names: str, margin: float = MARGIN) -> None:
+    def judge(self, *names: str, margin: float = MARGIN, tolerance: float = 0) -> None:
         """Show the verdicts on some of the `CLAIMS`, each in a few sentences."""
         for row in self.verdicts(names, margin).itertuples():
-            display.show_text(verdicts.in_words(row))
+            display.show_text(verdicts.in_words(row), tolerance)
 
     def show_verdicts(self, found: pd.DataFrame, caption: str, export: str = "") -> None:
         """Show rows of `verdicts` as a table."""

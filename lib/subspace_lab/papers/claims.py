@@ -12,6 +12,8 @@ BOTH_SDAS = ["SDA", "compact SDA"]
 ALL_FACES, LARGER_FACES = ["orl", "yale", "ar", "pie"], ["orl", "yale", "ar"]
 ALL_TABLES = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
 WIDE_TABLES = ["usps", "20newsgroups"]
+TODAYS_SETS = ["orl", "yale", "pie", *ALL_TABLES]
+FEATURES_AGAINST_PIXELS = ("input == 'features'", "input == 'pixels'")
 MANY_AGAINST_FEW = ("unlabelled_per_subject == 29", "unlabelled_per_subject == 1")
 
 # What the claims of one experiment share. Faces are recognised by several classifiers, and on ORL from 3 to 6 images:
@@ -40,6 +42,8 @@ fair_contest = partial(
     second=["PCA"],
     made_by="us",
 )
+today = partial(Claim, "huang_yin", "5", records=["beyond/today"], on=TODAYS_SETS, made_by="us")
+network_helps = partial(today, first=["no reduction"], kind="beats", second=[], contrast=FEATURES_AGAINST_PIXELS)
 
 HUANG_YIN = {
     "pca_on_orl": on_vectors(
@@ -283,4 +287,55 @@ OURS = {
     ),
 }
 
-CLAIMS = HUANG_YIN | QIAO | OURS
+TODAY = {
+    "plane_and_pca": today(
+        "In two dimensions UMAP and t-SNE beat PCA",
+        where="input != 'features' and dimensions == 2",
+        first=["UMAP", "t-SNE"],
+        kind="beats",
+        second=["PCA"],
+    ),
+    "plane_and_nonlinear": today(
+        "In two dimensions UMAP and t-SNE beat the papers' nonlinear methods",
+        where="input != 'features' and dimensions == 2",
+        first=["UMAP", "t-SNE"],
+        kind="beats",
+        second=NONLINEAR,
+    ),
+    "umap_in_10": today(
+        "In 10 dimensions UMAP does not beat PCA",
+        where="input != 'features' and dimensions == 10",
+        first=["UMAP"],
+        kind="does not beat",
+        second=["PCA"],
+    ),
+    "umap_in_50": today(
+        "In 50 dimensions UMAP does not beat PCA",
+        on=["orl", "yale", "pie", *WIDE_TABLES],
+        where="input != 'features' and dimensions == 50",
+        first=["UMAP"],
+        kind="does not beat",
+        second=["PCA"],
+    ),
+    "nothing_gained": today(
+        "Neither UMAP nor t-SNE beats no reduction",
+        where="input != 'features'",
+        first=["UMAP", "t-SNE"],
+        kind="does not beat",
+        second=["no reduction"],
+    ),
+    "nca_and_rda": today(
+        "NCA does not beat RDA", where="input != 'features'", first=["NCA"], kind="does not beat", second=["RDA"]
+    ),
+    "network_on_orl": network_helps("On ORL a pretrained network's features beat the pixels", on=["orl"]),
+    "network_on_yale": network_helps("On Yale a pretrained network's features beat the pixels", on=["yale"]),
+    "network_on_pie": network_helps("On PIE a pretrained network's features beat the pixels", on=["pie"]),
+    "network_with_one_label": network_helps(
+        "With one label per person whitened features beat whitened pixels",
+        on=["pie-frontal"],
+        where="dimensions == 50",
+        first=["whitened PCA"],
+    ),
+}
+
+CLAIMS = HUANG_YIN | QIAO | OURS | TODAY
