@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -12,7 +11,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from numpy.typing import NDArray
 
 from subspace_lab.report.tables import NAMES
@@ -158,57 +156,6 @@ def show_image(ax: Axes, image: NDArray[Any], title: str = "", stretch: bool = F
         interpolation="antialiased",
     )
     ax.set(xticks=[], yticks=[], title=title, frame_on=False)
-
-
-def thumbnails(
-    ax: Axes,
-    points: NDArray[Any],
-    images: NDArray[Any],
-    size: float = 0.11,
-    colours: Sequence[Any] | None = None,
-) -> None:
-    """Draw as many of the images at their points as fit without overlap.
-
-    Call it last, once the figure has all its titles and legends: it fixes the layout to measure the axes.
-
-    Parameters
-    ----------
-    ax : Axes
-        On which the points are already plotted.
-    points : ndarray of shape (n_images, 2)
-        Where each image belongs.
-    images : ndarray of shape (n_images, height, width)
-        Grey images.
-    size : float, default=0.11
-        An image's height, as a share of the axes' height.
-    colours : sequence of colours, optional
-        Of each image's frame.
-
-    Examples
-    --------
-    Of two images on the same spot, only one is drawn.
-
-    >>> import numpy as np
-    >>> from matplotlib.figure import Figure
-    >>> from subspace_lab.report import thumbnails
-    >>> ax, points = Figure().subplots(), np.array([[0, 0], [0, 0], [1, 1]])
-    >>> dots = ax.scatter(*points.T)
-    >>> thumbnails(ax, points, np.ones((3, 8, 8)))
-    >>> len(ax.artists)
-    2
-    """
-    ax.margins(0.6 * size + 0.02)
-    ax.figure.figure.draw_without_rendering()
-    height = size * ax.bbox.height
-    room = 1.25 * height * np.array([images.shape[2] / images.shape[1], 1])
-    pixels, zoom = ax.transData.transform(points), height / images.shape[1] * 72 / ax.figure.dpi
-    placed: list[int] = []
-    for i in np.random.RandomState(0).permutation(len(points)):
-        if not np.any(np.all(np.abs(pixels[placed] - pixels[i]) < room, axis=1)):
-            placed.append(i)
-            picture = OffsetImage(images[i], zoom=zoom, cmap="gray", norm=mpl.colors.Normalize(0, images.max()))
-            frame = {"edgecolor": "white" if colours is None else colours[i], "linewidth": 1.6}
-            ax.add_artist(AnnotationBbox(picture, points[i], pad=0.03, bboxprops=frame)).set_in_layout(False)
 
 
 def plot_mean(
