@@ -3,7 +3,7 @@
 import html
 import io
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,16 @@ from IPython.display import display
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.transforms import Bbox
 from PIL import Image
 
+from subspace_lab.notebook.explorable import Explorable
 from subspace_lab.report.export import PNG, save_for_print, write_credit
-from subspace_lab.report.tables import Strong, as_text
+from subspace_lab.report.markup import as_html
+from subspace_lab.report.tables import as_text
 
 VALUES = "application/vnd.subspace-lab.values+json"
+SHOWN_DPI = 97.5  # pixels of the page to an inch of a figure
 
 
 def _publish(bundle: dict[str, Any], values: Any, tolerance: float, **metadata: Any) -> None:
@@ -42,29 +46,12 @@ def show_plain(text: str, tolerance: float = 0) -> None:
     _publish({"text/html": page, "text/plain": text}, [], tolerance)
 
 
-def _tag(name: str, text: str, side: str) -> str:
-    inner = f"<b>{html.escape(text)}</b>" if isinstance(text, Strong) else html.escape(text)
-    wrap = "" if name == "th" or len(text) > 30 else ";white-space:nowrap"
-    return f'<{name} style="text-align:{side}{wrap}">{inner}</{name}>'
-
-
 def show_table(frame: pd.DataFrame, caption: str, values: pd.DataFrame | None, digits: int, tolerance: float) -> None:
     """Every row of `frame`, with all text escaped. `values` holds the numbers behind cells that are text."""
     table, notes = as_text(frame, digits), frame.attrs.get("notes", [])
-
-    def line(cells: list[str], n_headings: int) -> str:
-        tags = [_tag("th" if j < n_headings else "td", cell, table.sides[j]) for j, cell in enumerate(cells)]
-        return f"<tr>{''.join(tags)}</tr>"
-
-    width = len(table.header)
-    body = [line(row, table.n_labels) for row in table.rows]
-    body += [f'<tr><td colspan="{width}" style="text-align:left">{html.escape(note)}</td></tr>' for note in notes]
-    page = (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(caption)}</p><div style="overflow-x:auto">'
-        f'<table class="dataframe"><thead>{line(table.header, width)}</thead><tbody>{"".join(body)}</tbody></table>'
-        "</div></div>"
-    )
-    text = pd.DataFrame(table.rows, columns=table.header).to_string(index=False) if table.rows else "(no rows)"
+    rows = [[cell.replace("\n", ", ") for cell in row] for row in table.rows]
+    text = pd.DataFrame(rows, columns=table.header).to_string(index=False) if rows else "(no rows)"
+    page = as_html(frame, caption, digits)
     numbers = (frame if values is None else values).select_dtypes("number").to_numpy(float, na_value=np.nan)
     _publish({"text/html": page, "text/plain": "\n".join([caption, text, *notes])}, numbers, tolerance)
 
@@ -112,7 +99,7 @@ def show_figure(
     picture = io.BytesIO()
     figure.savefig(picture, dpi=130, **PNG)
     with Image.open(picture) as image:
-        width = round(image.width * 0.75)
+        width = round(image.width * SHOWN_DPI / 130)
         if picture.getbuffer().nbytes > 200_000:  # photographs; 256 colours keep the notebook small
             reduced = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2)
             picture = io.BytesIO()
@@ -123,3 +110,39 @@ def show_figure(
     if for_print:
         save_for_print(figure, for_print)
     plt.close(figure)
+
+
+def _frame(figure: Figure, box: Bbox) -> str:
+    """What lies in the box, as a PNG of few colours in base64."""
+    picture, small = io.BytesIO(), io.BytesIO()
+    figure.savefig(picture, format="tiff", dpi=120, bbox_inches=box)
+    with Image.open(picture) as image:
+        image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return b64encode(small.getvalue()).decode()
+
+
+def show_frames(
+    figures: Iterable[Figure],
+    label: str,
+    values: list[str],
+    start: int,
+    caption: str,
+    source: str,
+    standin: bool,
+    tolerance: float,
+) -> None:
+    """Show figures of one size under a slider, each with the data's source. `start` is an index into `values`."""
+    frames, numbers, box = [], [], Bbox.null()
+    for figure in figures:
+        write_credit(figure, source, standin)
+        if not frames:  # all are cut like the first, so that nothing jumps
+            figure.draw_without_rendering()
+            box = Bbox.union([figure.bbox_inches, figure.get_tightbbox()]).padded(0.04)
+        frames.append(_frame(figure, box))
+        numbers += plotted_values(figure)
+        plt.close(figure)
+    width, height = (round(inches * SHOWN_DPI) for inches in box.size)
+    slides = Explorable(label, values, start, width, height, caption, frames)
+    bundle = {**slides.bundle(), "text/plain": f"{slides.alt(start)} {source}"}
+    _publish(bundle, numbers, tolerance, **{"image/png": {"width": width, "alt": slides.alt(start)}})
+    show_plain(caption, tolerance)

@@ -181,10 +181,15 @@ class LabBook(Outputs):
     def show_scores(
         self, experiment: Experiment, table: pd.DataFrame, caption: str, tests: pd.DataFrame | None = None
     ) -> None:
-        """Show the cells in the paper's layout, without our baselines. `tests` is as in `paper_layout`."""
+        """Show the cells in the paper's layout, without our baselines. `tests` is as in `paper_layout`.
+
+        On screen each cell also has the published value. The table that is exported has ours alone.
+        """
         name, table = experiment.table, table[~table.method.isin(OUR_BASELINES)]
-        cells = self.with_changes(experiment, paper_layout(name, table, tests))
-        self.table(cells, caption, table, values=table if tests is None else tests, export=name.rpartition("/")[2])
+        cells = self.with_changes(experiment, paper_layout(name, table, tests, stacked=True))
+        self.table(cells, caption, table, values=table if tests is None else tests)
+        for_print = self.with_changes(experiment, paper_layout(name, table, tests))
+        self._export_table(for_print, caption, table, name.rpartition("/")[2])
 
     def show_gains(self, experiment: Experiment, scores: pd.DataFrame) -> None:
         """Hold the methods that are not the paper's against the table's reference, if there are any."""
@@ -217,7 +222,7 @@ class LabBook(Outputs):
         caption = f"Table {name[-1]} against the paper. {layout.LEGEND}"
         if provisional(name, table).any():
             caption += " A * marks a provisional verdict, from fewer splits than the paper's."
-        cells = self.with_changes(experiment, against_published(name, table, column))
+        cells = self.with_changes(experiment, against_published(name, table, column, stacked=True))
         self.table(cells, caption, table if sources is None else sources, values=table, tolerance=tolerance)
         display.show_text(agreement_summary(table), tolerance)
 

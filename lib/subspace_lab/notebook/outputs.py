@@ -3,7 +3,7 @@
 import inspect
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -11,6 +11,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from subspace_lab.data import Dataset
+from subspace_lab.errors import UsageError
 from subspace_lab.notebook import credits, display
 from subspace_lab.notebook.catalogue import DATA_USED
 from subspace_lab.notebook.credits import Credit
@@ -67,11 +68,16 @@ class Outputs:
         export: str = "",
     ) -> None:
         """Show a table. If its cells are text, `values` holds the numbers behind them. It exports as `export`.tex."""
+        display.show_table(frame, self._labelled(caption, sources), values, digits, tolerance)
+        self._export_table(frame, caption, sources, export, digits)
+
+    def _labelled(self, caption: str, sources: Sources) -> str:
         source = self._describe(sources)
-        caption = f"{source.words} {caption}" if source.is_standin else caption
-        display.show_table(frame, caption, values, digits, tolerance)
-        for path in self._exports(export, ["tex"]):
-            path.write_text(latex(frame, caption, digits), encoding="utf-8")
+        return f"{source.words} {caption}" if source.is_standin else caption
+
+    def _export_table(self, frame: pd.DataFrame, caption: str, sources: Sources, name: str, digits: int = 2) -> None:
+        for path in self._exports(name, ["tex"]):
+            path.write_text(latex(frame, self._labelled(caption, sources), digits), encoding="utf-8")
 
     def figure(
         self, figure: Figure, caption: str, sources: Sources = None, *, save: str = "", tolerance: float = 0
@@ -80,6 +86,28 @@ class Outputs:
         source, path = self._describe(sources), self._path(f"{save}.png") if save else None
         for_print = self._exports(save, ["pdf", "svg"])
         display.show_figure(figure, caption, source.words, source.is_standin, path, tolerance, for_print)
+
+    def explore(
+        self,
+        draw: Callable[[Any], Figure],
+        values: Iterable[Any],
+        label: str,
+        caption: str,
+        sources: Sources = None,
+        start: Any = None,
+        tolerance: float = 0,
+    ) -> None:
+        """Show `draw(value)` for each of a few `values`, under a slider that needs no kernel.
+
+        The figures should be of one size. `label` names the setting, in plain text. `start` is the value that shows
+        first, and the only one where there can be no slider; by default it is the first of `values`.
+        """
+        values = list(values)
+        if not values or (start is not None and start not in values):
+            raise UsageError(f"The slider for {label} needs some values, and `start` must be one of them.")
+        index, source = 0 if start is None else values.index(start), self._describe(sources)
+        texts = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
+        display.show_frames(map(draw, values), label, texts, index, caption, source.words, source.is_standin, tolerance)
 
     def _path(self, file: str) -> Path:
         (self.out_dir / self._folder).mkdir(parents=True, exist_ok=True)

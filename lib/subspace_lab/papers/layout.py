@@ -9,11 +9,11 @@ from subspace_lab.report.plots import COLOURS, CYCLE
 from subspace_lab.report.tables import HEADINGS, Strong, format_p, grid, titled, with_spread
 
 MARKS = {"match": "✓", "close": "≈", "differs": "✗"}
-LEGEND = "Each cell reads ours / published: ✓ match, ≈ close (within 3 points), ✗ differs."
+LEGEND = "Each cell has our score above the paper's: ✓ match, ≈ close (within 3 points), ✗ differs."
 
 
 def paper_layout(
-    name: str, table: pd.DataFrame, tests: pd.DataFrame | None = None, column: str = "method"
+    name: str, table: pd.DataFrame, tests: pd.DataFrame | None = None, column: str = "method", stacked: bool = False
 ) -> pd.DataFrame:
     """Our means and standard deviations, arranged as the paper arranges its own.
 
@@ -27,6 +27,8 @@ def paper_layout(
         From `p_against_best`. Adds the p-values, and marks the best of each row.
     column : str, default="method"
         The key that runs across.
+    stacked : bool, default=False
+        Give the p-value a line of its own, and add a line with the published value where that is comparable.
 
     Returns
     -------
@@ -48,14 +50,20 @@ def paper_layout(
         if pd.isna(cell.ours):
             return "not run"
         words = with_spread(cell.ours, cell.sd)
-        if cell.get("best") is True:
-            return Strong(words)
-        return words if pd.isna(cell.get("p_value")) else f"{words} ({format_p(cell.p_value)})"
+        is_best = cell.get("best") is True
+        if is_best and stacked:
+            words += "\n(best)"
+        if not is_best and pd.notna(cell.get("p_value")):
+            p = format_p(cell.p_value)
+            words += f"\n(p {p})" if stacked else f" ({p})"
+        if stacked and cell.verdict in JUDGED:
+            words += f"\npaper {cell.published:.2f}"
+        return Strong(words) if is_best else words
 
     return _fold_missing(grid(table, [key for key in keys if key != column], column, text))
 
 
-def against_published(name: str, table: pd.DataFrame, column: str = "method") -> pd.DataFrame:
+def against_published(name: str, table: pd.DataFrame, column: str = "method", stacked: bool = False) -> pd.DataFrame:
     """Ours beside the published value, with the verdict's mark. A * marks a verdict as provisional.
 
     Parameters
@@ -66,6 +74,8 @@ def against_published(name: str, table: pd.DataFrame, column: str = "method") ->
         From `score_table`.
     column : str, default="method"
         The key that runs across.
+    stacked : bool, default=False
+        Put the published value on a line below ours.
 
     Returns
     -------
@@ -84,9 +94,12 @@ def against_published(name: str, table: pd.DataFrame, column: str = "method") ->
         if pd.isna(cell.ours):
             return "not run"
         if cell.verdict not in JUDGED:
-            return f"{cell.ours:.2f} ({cell.verdict})"
-        star = "*" if cell.provisional else ""
-        words = f"{cell.ours:.2f} / {cell.published:.2f} {MARKS[cell.verdict]}{star}"
+            return f"{cell.ours:.2f}\n{cell.verdict}" if stacked else f"{cell.ours:.2f} ({cell.verdict})"
+        mark = MARKS[cell.verdict] + ("*" if cell.provisional else "")
+        if stacked:
+            words = f"{mark} {cell.ours:.2f}\npaper {cell.published:.2f}"
+        else:
+            words = f"{cell.ours:.2f} / {cell.published:.2f} {mark}"
         return Strong(words) if cell.verdict == "differs" else words
 
     cells = table.assign(provisional=provisional(name, table))

@@ -1,6 +1,5 @@
 """Figures with their credit for the screen; and for a manuscript, vector graphics and tables in LaTeX."""
 
-import re
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +13,7 @@ from matplotlib.text import Text
 from pylatexenc.latexencode import unicode_to_latex
 
 from subspace_lab.report.plots import RED, plain
-from subspace_lab.report.tables import Strong, as_text
+from subspace_lab.report.tables import BRACKETED, Strong, as_text
 
 ONE_COLUMN, TWO_COLUMNS = 3.4, 7.0  # inches, in a usual journal
 NARROW = 4.5  # inches: panels that are no wider together would outgrow the page if stretched over two columns
@@ -38,7 +37,7 @@ def _lines(cells: list[str]) -> list[str]:
     """A row. What follows a number in brackets goes on a line below, or few tables of scores would fit a page."""
     above, below = [], []
     for cell in cells:
-        parts = re.fullmatch(r"(.*\d) (\([-+<\d].*\))", cell)
+        parts = BRACKETED.fullmatch(cell)
         above.append(type(cell)(parts[1]) if parts else cell)  # a bold cell stays bold
         below.append(parts[2] if parts else "")
     return [_line(above), _line(below) + "[2pt]"] if any(below) else [_line(above)]

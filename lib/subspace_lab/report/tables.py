@@ -16,6 +16,7 @@ HEADINGS = {
     "train_per_subject": "training images",
     "unlabelled_per_subject": "unlabelled images",
 }
+BRACKETED = re.compile(r"(.*\d) (\([-+<\d].*\))")  # a number, and its p-value or interval
 
 
 class Strong(str):
@@ -117,7 +118,9 @@ def grid(cells: pd.DataFrame, rows: Sequence[str], column: str, text: Callable[[
         line = lines.setdefault(tuple(label(cell[key]) for key in rows), {})
         line[label(cell[column])] = text(cell)
     index = pd.MultiIndex.from_tuples(list(lines), names=[HEADINGS.get(key, key) for key in rows])
-    return pd.DataFrame(list(lines.values()), index, dtype=object).fillna("")
+    table = pd.DataFrame(list(lines.values()), index, dtype=object).fillna("")
+    table.attrs["sections"] = len(rows) > 2  # on screen, each value of the first key then gets a table of its own
+    return table
 
 
 class TextTable(NamedTuple):

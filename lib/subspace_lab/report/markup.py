@@ -1,0 +1,102 @@
+"""Tables as HTML that fits a reader's column.
+
+The fit comes from structure: short lines within a cell, and several tables in place of a wide one. So it also holds
+where styles are dropped, as on GitHub.
+"""
+
+import re
+from html import escape
+
+import pandas as pd
+
+from subspace_lab.report.tables import BRACKETED, Strong, TextTable, as_text
+
+COLUMN = 700  # px
+CHARACTER, SMALL, PADDING = 7.6, 0.82, 15  # the usual px of a character, the scale of small type, a cell's px of margin
+SPREAD = re.compile(r" (± [\d.]+)")
+
+
+def _lines(text: str) -> list[str]:
+    """A cell's lines. What follows a number in brackets goes below it."""
+    first, *others = text.split("\n")
+    parts = BRACKETED.fullmatch(first)
+    return [*parts.groups(), *others] if parts else [first, *others]
+
+
+def _is_figures(text: str) -> bool:
+    """Whether a cell is numbers, whose lines are kept whole, and not words, which may wrap."""
+    return bool(re.match(r"\W{0,3}\d", text)) and max(map(len, _lines(text))) <= 24
+
+
+def _cell(text: str, side: str, scope: str = "") -> str:
+    """A heading, if it has the `scope` "row" or "col". Lines after the first, and a ± with its number, are small."""
+    first, *others = map(escape, _lines(text))
+    first = SPREAD.sub(r" <small>\1</small>", first)
+    lines = [f"<b>{first}</b>" if isinstance(text, Strong) else first, *(f"<small>{line}</small>" for line in others)]
+    style = f"text-align:{side}" + (";white-space:nowrap" if _is_figures(text) and not scope else "")
+    if scope == "row" and len(text) > 30:  # a sentence
+        style += ";font-weight:normal"
+    tag, role = ("th", f' scope="{scope}"') if scope else ("td", "")
+    return f'<{tag}{role} style="{style}">{"<br>".join(lines)}</{tag}>'
+
+
+def _characters(text: str) -> float:
+    """About how many characters wide a cell is, once its words are wrapped."""
+    if not _is_figures(text):
+        return max(map(len, re.split(r"[\s-]", text)))
+    first, *others = _lines(text)
+    spread = len("".join(SPREAD.findall(first)))
+    return max([len(first) - 0.4 * spread, *(SMALL * len(line) for line in others)])
+
+
+def _column_groups(table: TextTable) -> list[list[int]]:
+    """The columns of values, dealt evenly into as few groups as fit beside the rows' labels."""
+    widths = [CHARACTER * max(map(_characters, column)) + PADDING for column in zip(table.header, *table.rows)]
+    room, columns = COLUMN - sum(widths[: table.n_labels]), list(range(table.n_labels, len(widths)))
+    for count in range(1, len(columns)):
+        size = -(-len(columns) // count)
+        groups = [columns[i : i + size] for i in range(0, len(columns), size)]
+        if all(sum(widths[j] for j in group) <= room for group in groups):
+            return groups
+    return [columns]  # nothing helps, so it scrolls
+
+
+def _tables(table: TextTable, title: str) -> list[str]:
+    """One table, or several with the same rows if it is too wide. Without labels, the first column serves as such."""
+    if not table.n_labels and len(_column_groups(table)) > 1:
+        table = table._replace(n_labels=1)
+
+    def row(cells: list[str], columns: list[int], scope: str = "") -> str:
+        tags = [_cell(cells[j], table.sides[j], scope or "row") for j in range(table.n_labels)]
+        tags += [_cell(cells[j], table.sides[j], scope) for j in columns]
+        return f"<tr>{''.join(tags)}</tr>"
+
+    pages = []
+    for i, columns in enumerate(_column_groups(table)):
+        words = f"{title} (continued)".strip() if i else title
+        heading = f"<p><b>{escape(words)}</b></p>" if words else ""
+        head, body = row(table.header, columns, "col"), "".join(row(cells, columns) for cells in table.rows)
+        pages.append(
+            f'{heading}<div style="overflow-x:auto">'
+            f'<table class="dataframe"><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+        )
+    return pages
+
+
+def _sections(frame: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The rows under each first label, without that label and without the labels and columns that they leave blank."""
+    sections = {}
+    for name, rows in frame.groupby(level=0, sort=False):
+        labels = rows.index.to_frame().iloc[:, 1:]
+        index = pd.MultiIndex.from_frame(labels.loc[:, (labels != "").any()])
+        sections[str(name)] = rows.set_axis(index).loc[:, (rows != "").any()]
+    return sections
+
+
+def as_html(frame: pd.DataFrame, caption: str, digits: int) -> str:
+    """All text is escaped. `frame.attrs` may hold "notes", and ask for "sections": a table for each first label."""
+    sections = _sections(frame) if frame.attrs.get("sections") and len(frame) else {"": frame}
+    tables = [page for title, rows in sections.items() for page in _tables(as_text(rows, digits), title)]
+    notes = "<br>".join(map(escape, frame.attrs.get("notes", [])))
+    below = f"<p>{notes}</p>" if notes else ""
+    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(caption)}</p>{"".join(tables)}{below}</div>'
