@@ -112,12 +112,23 @@ def show_figure(
     plt.close(figure)
 
 
+def _few_colours(image: Image.Image) -> Image.Image:
+    """With a palette of 192 colours and 64 greys. The greys are kept apart, or faces would be tinted and blotchy."""
+    pixels = np.asarray(image)
+    is_grey = np.all(pixels == pixels[..., :1], axis=-1)
+    coloured = Image.fromarray(np.where(is_grey[..., None], 255, pixels)).quantize(192, Image.Quantize.MAXCOVERAGE)
+    greys = np.linspace(0, 255, 64).round().astype(int)
+    reduced = Image.fromarray(np.where(is_grey, pixels[..., 0] // 4, np.asarray(coloured) + 64))
+    reduced.putpalette([*greys.repeat(3).tolist(), *(coloured.getpalette() or [])[: 3 * 192]])
+    return reduced
+
+
 def _frame(figure: Figure, box: Bbox) -> str:
     """What lies in the box, as a PNG of few colours in base64."""
     picture, small = io.BytesIO(), io.BytesIO()
     figure.savefig(picture, format="tiff", dpi=120, bbox_inches=box)
     with Image.open(picture) as image:
-        image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(small, "png")
+        _few_colours(image.convert("RGB")).save(small, "png")
     return b64encode(small.getvalue()).decode()
 
 

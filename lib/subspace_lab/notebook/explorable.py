@@ -82,10 +82,10 @@ class Explorable:
         resize = f"this.previousSibling.style.width = this.value * {step} + {self._reach(0)} + 'px'"
         ticks = "".join(f'<div style="width:{step}px">{html.escape(value)} </div>' for value in self.values)
         return (
-            f'<div class="by-hand" style="{along};top:6px;height:4px;background-color:#bbbbbb"></div>'
+            f'<div class="by-hand" style="{along};top:6px;height:4px;z-index:-1;background-color:#bbbbbb"></div>'
             f'<div hidden style="display:flex;position:absolute;top:{KNOB + 2}px;text-align:center;font-size:12px;'
             f'line-height:14px">{ticks}</div>'
-            f'<div class="by-hand" style="resize:horizontal;overflow:hidden;opacity:0.999;height:{KNOB}px;'
+            f'<div class="by-hand" style="resize:horizontal;overflow:hidden;height:{KNOB}px;'
             f'width:{self._reach(self.start)}px;min-width:{self._reach(0)}px;max-width:{self._reach(last)}px">'
             f"{''.join(map(self._row, range(last + 1)))}"
             f'<div style="margin-left:auto;width:{KNOB}px;height:{KNOB}px;background-color:#0072b2"></div></div>'
@@ -97,6 +97,6 @@ class Explorable:
         return (
             f'<div class="explorable tex2jax_ignore mathjax_ignore" style="width:{self.width}px;max-width:100%">'
             f'<p hidden style="display:block">Drag the slider to change <b>{html.escape(self.label)}</b>.</p>'
-            f'<div style="position:relative;overflow:hidden">{self._slider()}'
+            f'<div style="position:relative;z-index:0;overflow:hidden">{self._slider()}'
             f'<div style="margin-top:{CONTROLS - KNOB}px;padding-top:{self.height / self.width:.2%}"></div></div></div>'
         )

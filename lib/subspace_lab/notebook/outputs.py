@@ -15,6 +15,7 @@ from subspace_lab.errors import UsageError
 from subspace_lab.notebook import credits, display
 from subspace_lab.notebook.catalogue import DATA_USED
 from subspace_lab.notebook.credits import Credit
+from subspace_lab.notebook.listing import narrowed
 from subspace_lab.report.export import latex
 
 Sets = TypeVar("Sets", Dataset, list[Dataset])
@@ -54,7 +55,7 @@ class Outputs:
 
     def show_source(self, function: Callable[..., Any]) -> None:
         """Show how the library defines a function."""
-        display.show_text(f"```python\n{inspect.getsource(function)}```")
+        display.show_text(f"```python\n{narrowed(inspect.getsource(function))}\n```")
 
     def table(
         self,

@@ -55,7 +55,7 @@ def paper_layout(
             words += "\n(best)"
         if not is_best and pd.notna(cell.get("p_value")):
             p = format_p(cell.p_value)
-            words += f"\n(p {p})" if stacked else f" ({p})"
+            words += f"\n(p={p})".replace("=<", "<") if stacked else f" ({p})"
         if stacked and cell.verdict in JUDGED:
             words += f"\npaper {cell.published:.2f}"
         return Strong(words) if is_best else words

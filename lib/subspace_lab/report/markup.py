@@ -13,6 +13,7 @@ from subspace_lab.report.tables import BRACKETED, Strong, TextTable, as_text
 
 COLUMN = 700  # px
 CHARACTER, SMALL, PADDING = 7.6, 0.82, 15  # the usual px of a character, the scale of small type, a cell's px of margin
+UNBROKEN = "white-space:nowrap"
 SPREAD = re.compile(r" (± [\d.]+)")
 
 
@@ -31,9 +32,13 @@ def _is_figures(text: str) -> bool:
 def _cell(text: str, side: str, scope: str = "") -> str:
     """A heading, if it has the `scope` "row" or "col". Lines after the first, and a ± with its number, are small."""
     first, *others = map(escape, _lines(text))
-    first = SPREAD.sub(r" <small>\1</small>", first)
-    lines = [f"<b>{first}</b>" if isinstance(text, Strong) else first, *(f"<small>{line}</small>" for line in others)]
-    style = f"text-align:{side}" + (";white-space:nowrap" if _is_figures(text) and not scope else "")
+    is_whole = _is_figures(text) and not scope
+    small = f'<small style="{UNBROKEN}">' if is_whole else "<small>"
+    first, has_spread = SPREAD.subn(rf" {small}\1</small>", first)
+    lines = [f"<b>{first}</b>" if isinstance(text, Strong) else first, *(f"{small}{line}</small>" for line in others)]
+    style = f"text-align:{side}"
+    if is_whole and not has_spread:  # in a wide typeface the ± may move down
+        style += f";{UNBROKEN}"
     if scope == "row" and len(text) > 30:  # a sentence
         style += ";font-weight:normal"
     tag, role = ("th", f' scope="{scope}"') if scope else ("td", "")

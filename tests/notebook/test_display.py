@@ -1,0 +1,87 @@
+import ast
+import inspect
+import io
+from base64 import b64decode
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from subspace_lab.errors import UsageError
+from subspace_lab.notebook import LabBook
+from subspace_lab.notebook.display import VALUES
+from subspace_lab.notebook.explorable import Explorable
+from subspace_lab.notebook.listing import narrowed
+from subspace_lab.papers import huang_yin, qiao
+from subspace_lab.places import FIGURES
+from subspace_lab.report.tables import read_table
+
+
+@pytest.fixture
+def lab(tmp_path, shown):
+    return LabBook("mine", out_dir=tmp_path)
+
+
+def page(bundle):
+    return BeautifulSoup(bundle["text/html"], "html.parser")
+
+
+def grey_square(level):
+    figure, ax = plt.subplots(figsize=(1.5, 1.5))
+    ax.imshow([[level]], cmap="gray", vmin=0, vmax=1)
+    ax.set_title("long " * int(10 * level), color="red")
+    return figure
+
+
+def test_an_explorable_holds_every_frame_and_its_values_and_falls_back_to_the_start(lab, shown):
+    lab.credit(pd.DataFrame({"dataset": ["orl"], "data": "standin"}))
+    lab.explore(grey_square, [0.2, 0.5, 0.8], "<i>grey", 'A "square".', start=0.5)
+    bundle, read = shown[0], Explorable.read(shown[0])
+    assert (read.label, read.values, read.start) == ("<i>grey", ["0.2", "0.5", "0.8"], 1)
+    frames = [Image.open(io.BytesIO(b64decode(frame))).convert("RGB") for frame in read.frames]
+    assert len({frame.size for frame in frames}) == 1
+    for frame, level in zip(frames, (0.2, 0.5, 0.8), strict=True):
+        commonest = max((count, colour) for count, colour in frame.getcolors() if colour != (255, 255, 255))[1]
+        assert commonest == pytest.approx([255 * level] * 3, abs=4)
+    assert bundle[VALUES]["values"] == "0.2 0.5 0.8" and "STAND-IN" in bundle["text/plain"].upper()
+    assert bundle["image/png"] == read.frames[1] and not page(bundle).i
+    without_styles = [image["alt"] for image in page(bundle)("img") if image["width"] != "0"]
+    assert without_styles == ['A "square". Shown for <i>grey = 0.5.']
+
+
+@pytest.mark.parametrize(("values", "start"), [([], None), ([0.2], 0.3)])
+def test_an_explorable_needs_a_frame_to_start_with(lab, values, start):
+    with pytest.raises(UsageError, match="`start` must be one of them"):
+        lab.explore(grey_square, values, "grey", "A square.", start=start)
+
+
+def test_a_table_of_faces_is_split_by_data_set_with_the_papers_number_in_each_cell(lab, shown):
+    table = read_table(FIGURES / "huang_yin/table1.csv")
+    table.loc[1, "verdict"] = "not comparable"
+    lab.show_scores(huang_yin.TABLE1, table, "Scores.", table.assign(p_value=1.2e-11, best=table.method == "CCA"))
+    orl, yale, pie = page(shown[0])("table")
+    methods = ["PCA", "KPCA", "LPP", "LLE", "ISOMAP", "CCA"]
+    assert [cell.text for cell in orl.thead("th")] == ["classifier", "training images", *methods]
+    assert [cell.text for cell in yale.thead("th")] == ["classifier", *methods]
+    assert [cell.text for cell in pie.tbody.tr("th", scope="row")] == ["NN"]
+    first, changed = (list(cell.stripped_strings) for cell in orl("td")[:2])
+    assert first == [f"{table.ours[0]:.2f}", f"± {table.sd[0]:.2f}", "(p=1.2e-11)", "paper 87.07"]
+    assert len(changed) == 3
+
+
+def test_a_wide_table_continues_below_with_its_labels_and_loses_nothing(lab, shown):
+    frame = pd.DataFrame(np.arange(40.0).reshape(2, 20), ["a", "b"], [f"method{i}" for i in range(20)])
+    lab.table(frame, "Wide.")
+    parts = page(shown[0])("table")
+    assert len(parts) > 1 and all([cell.text for cell in part.tbody("th")] == ["a", "b"] for part in parts)
+    assert [float(cell.text) for part in parts for cell in part.tbody.tr("td")] == list(range(20))
+
+
+@pytest.mark.parametrize("function", [huang_yin.vector_classifiers, huang_yin.picture_methods, qiao.supervised_methods])
+def test_shown_source_fits_the_column_and_means_the_same(function):
+    source = inspect.getsource(function)
+    before, after = (list(map(ast.dump, ast.parse(text).body[0].body[1:])) for text in (source, narrowed(source)))
+    assert before == after and max(map(len, narrowed(source).splitlines())) <= 88
