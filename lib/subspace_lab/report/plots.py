@@ -215,8 +215,11 @@ def forest(ax: Axes, gains: pd.DataFrame, title: str, by: str = "method") -> Non
 def gain_panels(gains: pd.DataFrame, baseline: str) -> Figure:
     """A `forest` of the methods for each data set."""
     sets = gains.groupby("dataset", sort=False)
-    figure, axes = panel_grid(len(sets), width=3.3, height=0.24 * gains.method.nunique() + 0.9)
-    for ax, (name, rows) in zip(axes, sets):
+    figure, axes = panel_grid(len(sets), width=2.45, height=0.24 * gains.method.nunique() + 0.9)
+    same_methods = len({tuple(rows.method) for _, rows in sets}) == 1
+    for place, (ax, (name, rows)) in enumerate(zip(axes, sets)):
         forest(ax, rows, NAMES.get(name) or PurePath(name).name)
         ax.set_xlabel(f"gain over {plain(baseline)} (points)")
+        starts_row = place % 3 == 0
+        ax.tick_params(labelleft=starts_row or not same_methods)
     return figure
