@@ -85,6 +85,13 @@ def load_faces(
     return sets
 
 
+def first_faces(datasets: Sequence[str], data: str = "auto", ar_path: str = "", images_only: bool = False) -> Dataset:
+    """The first set that `load_faces` gives, without reading the others."""
+    names = checked(kinds.FaceSets, "datasets", datasets)
+    available = [name for name in names if name != "ar" or ar_path]
+    return load_faces(available[:1] or names, data, ar_path, images_only)[0]
+
+
 def shrunk(faces: Dataset, centres: bool = True) -> Dataset:
     """At the size of the experiments on vectors. The user's own faces keep theirs."""
     if faces.name not in PAPER:
