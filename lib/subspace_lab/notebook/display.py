@@ -100,7 +100,7 @@ def show_figure(
     figure.savefig(picture, dpi=130, **PNG)
     with Image.open(picture) as image:
         width = round(image.width * SHOWN_DPI / 130)
-        if picture.getbuffer().nbytes > 200_000:  # photographs; 256 colours keep the notebook small
+        if picture.getbuffer().nbytes > 150_000:  # photographs; 256 colours keep the notebook small
             reduced = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2)
             picture = io.BytesIO()
             reduced.save(picture, "png")
