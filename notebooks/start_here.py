@@ -1,169 +1,336 @@
 # %% [markdown]
 # # Start here: do elaborate projections beat simple ones?
 #
-# To recognise a face or a digit, one usually first reduces it to a few dozen numbers. The simple ways are linear:
-# PCA, or a regularised discriminant analysis. A large literature offers methods that follow curved manifolds or keep
-# neighbours together. Two papers asked whether those are really better, and both answered: **mostly not**.
+# A small photograph of a face is a list of a few thousand grey levels. To recognise the person, one usually first
+# reduces that list to a few dozen numbers, and then looks for the most similar known face. The simple ways to reduce it
+# are linear. **Principal component analysis (PCA)** keeps the directions along which the images vary most.
+# **Regularised discriminant analysis (RDA)** uses labels, and keeps those that best tell the classes apart.
 #
-# - **Huang & Yin**, *On Nonlinear Dimensionality Reduction for Face Recognition*, Image and Vision Computing, 2012,
-#   [doi:10.1016/j.imavis.2012.03.004](https://doi.org/10.1016/j.imavis.2012.03.004): eleven methods, four
-#   classifiers, four sets of faces.
-# - **Qiao, Zhang & Chen**, *An empirical study of two typical locality preserving linear discriminant analysis
-#   methods*: LapLDA and SDA against two simpler rivals.
+# A large literature offers more. If the images lie on a curved surface, a *manifold*, then a method that follows the
+# surface, or that keeps each image near its neighbours, should lose less. On made-up data such methods work
+# beautifully. **Do they also recognise real faces, digits and documents better?** Two papers put that to the test:
 #
-# These notebooks recompute every figure and table of both, one section at a time, and set each published number
-# beside ours.
+# - **Huang & Yin** hold nonlinear methods, such as LLE, Isomap and self-organising maps, against PCA on four sets of
+#   faces.
+# - **Qiao, Zhang & Chen** hold two discriminant methods that use a graph of neighbours, LapLDA and SDA, against two
+#   that do not, RDA and GPDA.
+#
+# Both answer **mostly not**, and so do we. These notebooks derive each method, try it on a case small enough to check by
+# eye, and then recompute the papers' figures and tables, with each published number beside ours. They are written for a
+# reader who knows linear algebra and some NumPy, and has the paper open. The [glossary](../docs/glossary.md) explains
+# the terms, and sets each paper's notation beside ours.
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 
-from subspace_lab.notebook import DataMode, Folder, LabBook, NonNegative, Profile, Seed, require
+from subspace_lab.notebook import (
+    DataMode,
+    Folder,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    require,
+)
 from subspace_lab.papers import agreement_summary, scorecard
-from subspace_lab.papers.claims import CLAIMS
-from subspace_lab.papers.contrasts import between_seeds, centred, contrast_bars, contrast_plot, on_differences
-from subspace_lab.papers.summary import PAPERS, TITLES, tally
+from subspace_lab.papers.claims import CLAIMS, TODAY
+from subspace_lab.papers.contrasts import (
+    between_seeds,
+    centred,
+    contrast_bars,
+    contrast_plot,
+    on_differences,
+)
+from subspace_lab.papers.summary import PAPERS, TITLES, claims_plot, tally, turned
 from subspace_lab.places import FIGURES
+from subspace_lab.report.plots import legend_above
 from subspace_lab.report.tables import read_table
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Not used here: this notebook only reads tables.
-profile: Profile = "paper"  # This notebook is the same in both profiles.
-data: DataMode = "auto"  # Not used here: the tables say which data they came from.
-results_dir: Folder = ""  # Where the other notebooks' tables are read; by default the reference results.
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Not used here: this notebook only reads tables.
+seed: Seed = 0
+# This notebook is the same in both profiles.
+profile: Profile = "paper"
+# Not used here: the tables say which data they came from.
+data: DataMode = "auto"
+# Where the other notebooks' tables are read; by default the reference results.
+results_dir: Folder = ""
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% [markdown]
+# ## The answer in one picture
+#
+# A method's *accuracy* is the share of unseen test samples that it classifies rightly. Its *gain* is its accuracy minus
+# that of its simple rival, in percentage points. Each row below is a claim, and its dot is the gain of the **best** of
+# the elaborate methods in that claim. If they were worth their trouble, the dots would lie well to the right of zero.
+
+# %% tags=["hide-input"]
 lab = LabBook("start_here", profile, out_dir, results_dir)
+if lab.results_dir != FIGURES:
+    lab.say("These are another run's results. The text describes the reference run.")
 card = scorecard(lab.results_dir)
 lab.credit(card)
+verdicts = lab.verdicts(CLAIMS, claim_margin)
 lab.save(card, "scorecard")
+lab.save(verdicts, "claims")
+
+PANELS = {
+    PAPERS["huang_yin"]: ["pca_keeps_up", "pie_with_nn"],
+    PAPERS["qiao"]: ["rda_keeps_up", "gpda_and_sda"],
+    "Our second look": ["contest_on_orl", "contest_on_yale", "contest_on_pie"],
+}
+# This claim names the simple method first, so its gain changes sign.
+by_name = turned(verdicts, ["gpda_and_sda"]).set_index("name")
+heights = [len(names) for names in PANELS.values()]
+fig, axes = plt.subplots(3, figsize=(7.4, 4.9), sharex=True, height_ratios=heights)
+for ax, (title, names) in zip(axes, PANELS.items()):
+    claims_plot(ax, by_name.loc[names], title)
+axes[-1].set_xlabel("gain of the elaborate method (points)")
+legend_above(fig)
+caption = "Seven claims with their verdicts. Right of zero, the elaborate method wins."
+lab.figure(fig, caption, save="answer")
 
 # %% [markdown]
-# ## Do the numbers come back?
-
-# %%
-lab.table(tally(card).rename(TITLES), "The scorecard, cell by cell. Gaps are in percentage points.", export="scorecard")
-early = f" {card.provisional.sum()} verdicts are provisional, from fewer splits." if card.provisional.any() else ""
-lab.say(
-    f"The papers print {len(card)} scores, and {(card.dataset != 'ar').sum()} of them need no licensed data. "
-    f"{agreement_summary(card)}{early}"
-)
-
-# %% [markdown]
-# A score **matches** within 1 point, or within what two sets of random splits differ by chance. It is **close** within
-# 3 points, and otherwise it **differs**. No cell was tuned, but the papers leave much open, and we chose several
-# [readings](beyond/readings.ipynb) because they fit. The AR faces may not be passed on, so their scores are not run
-# unless you supply a copy.
+# - **On faces, the nonlinear methods end level with PCA**, averaged over the sets and the classifiers. The interval
+#   rules out a gain of even one point.
+# - **The graph of neighbours does not pay.** LapLDA stays a little behind RDA. With one labelled face per person, SDA
+#   stays far behind GPDA on average, and catches up only when it has many unlabelled images.
+# - **There is an exception.** On the PIE faces, where the light changes most, locality preserving projection (LPP)
+#   clearly beats PCA under the nearest-neighbour classifier. In the second row it has the help of labels, but it still
+#   wins in our fair contest, where it has none. Yet merely scaling PCA's coordinates to equal variance, or *whitening*,
+#   [gains about as much](huang_yin/3_3_1_vectors.ipynb).
+# - **Small data sets settle little.** ORL and Yale each have at most a few hundred images. In the fair contest their
+#   intervals hold both zero and gains that would matter.
 #
-# ## Do the differences between methods?
+# A claim that A beats B is *supported* if the whole interval lies on A's side of zero. A claim that A does not beat B is
+# supported if the interval ends before the grey *margin* does. *Inconclusive* means that these data cannot tell, and
+# never that there is no difference. [One rule](../docs/claims.md) judges every claim in these notebooks.
+#
+# ## An order of reading
+#
+# Each notebook follows one section of its paper, and runs on its own. The two papers can be read in either order; the
+# second is the shorter. **If you have only an hour,** see a manifold method [work and then
+# fail](huang_yin/1_introduction.ipynb), see it [meet PCA on faces](huang_yin/3_3_1_vectors.ipynb), and learn [why
+# neighbours mislead](qiao/4_1_why_locality_fails.ipynb).
+#
+# | Huang & Yin | The question that it answers |
+# |---|---|
+# | [1 Introduction](huang_yin/1_introduction.ipynb) | When does a manifold method beat PCA, and what spoils it? |
+# | [2 Methods: PCA to LPP](huang_yin/2_methods.ipynb) | What do PCA, its variants and LPP compute? |
+# | [2 Methods: manifolds](huang_yin/2_methods_manifolds.ipynb) | How do LLE, Isomap and CCA unroll a curved surface? |
+# | [2 Methods: self-organising maps](huang_yin/2_methods_maps.ipynb) | How do a SOM and a ViSOM learn? |
+# | [3.1 Data](huang_yin/3_1_data.ipynb) | What varies in each set of faces, and how is it split? |
+# | [3.2 Faces on a plane](huang_yin/3_2_maps.ipynb) | What do the methods make of faces in two dimensions? |
+# | [3.3.1 Vectors](huang_yin/3_3_1_vectors.ipynb) | Does any of them recognise faces better than PCA? |
+# | [3.3.2 Blocks](huang_yin/3_3_2_blocks.ipynb) | What if each small square of pixels is reduced by itself? |
+# | [3.3.3 Discussion](huang_yin/3_3_3_discussion.ipynb) | Vectors or blocks, and at what cost? |
+# | [4 Nonlinearity](huang_yin/4_nonlinearity.ipynb) | How nonlinear are faces, and does that explain the results? |
+# | [5 Conclusions](huang_yin/5_conclusions.ipynb) | Which of the paper's claims hold? |
+#
+# | Qiao, Zhang & Chen | The question that it answers |
+# |---|---|
+# | [1 Introduction](qiao/1_introduction.ipynb) | Where does linear discriminant analysis (LDA) fail? |
+# | [2 Methods](qiao/2_methods.ipynb) | What do LDA, RDA, LapLDA, SDA and GPDA compute? |
+# | [3.1 Data](qiao/3_1_data.ipynb) | On what are they compared? |
+# | [3.2 Supervised](qiao/3_2_supervised.ipynb) | With every label known, does LapLDA beat RDA? |
+# | [3.3 Semi-supervised](qiao/3_3_semi_supervised.ipynb) | With one label per person, does SDA beat GPDA? |
+# | [4.1 Why locality fails](qiao/4_1_why_locality_fails.ipynb) | What goes wrong with the graph? |
+# | [4.2 Remedies](qiao/4_2_remedies.ipynb) | Can it be mended? |
+# | [5 Conclusions](qiao/5_conclusions.ipynb) | Which of the paper's claims hold? |
+#
+# | Beyond the papers | The question that it answers |
+# |---|---|
+# | [A second look](beyond/second_look.ipynb) | How sure is a gain, and do the answers survive a fairer contest? |
+# | [And today?](beyond/today.ipynb) | Do UMAP, t-SNE, NCA or a pretrained network change them? |
+# | [Your data](beyond/your_data.ipynb) | Is anything more elaborate worth it on a data set of your own? |
+# | [Other readings](beyond/readings.ipynb) | What do the papers leave open, and how much does it matter? |
+# | [A second seed](beyond/second_seed.ipynb) | How much of all this is luck? |
+#
+# Four notebooks have a picture with a slider, which works without running anything: the
+# [neighbourhoods of Isomap and LLE](huang_yin/2_methods_manifolds.ipynb), [a SOM and a ViSOM in
+# training](huang_yin/2_methods_maps.ipynb), [a face rebuilt from eigenfaces](huang_yin/2_methods.ipynb), and [the way
+# from LDA to RDA and LapLDA](qiao/2_methods.ipynb). For a course there are [six assignments](../docs/teaching.md).
+#
+# ## Find a figure, table or equation
+#
+# The numbers are the papers' own.
+#
+# | Huang & Yin | Shows | Notebook |
+# |---|---|---|
+# | Figure 1 | One person's images on a plane, by six methods | [3.2](huang_yin/3_2_maps.ipynb) |
+# | Figures 2, 3 and 4 | The same for several people of ORL, Yale and PIE | [3.2](huang_yin/3_2_maps.ipynb) |
+# | Figure 5 | Feature faces, and the trained maps | [3.3.2](huang_yin/3_3_2_blocks.ipynb) |
+# | Figure 6 | The nonlinearity rate against the dimension | [4](huang_yin/4_nonlinearity.ipynb) |
+# | Figure 7 | Accuracy against the dimension | [4](huang_yin/4_nonlinearity.ipynb) |
+# | Table 1 | Accuracy of the six vector methods | [3.3.1](huang_yin/3_3_1_vectors.ipynb) |
+# | Table 2 | Accuracy of the five block methods | [3.3.2](huang_yin/3_3_2_blocks.ipynb) |
+# | Eqs. 1 to 7, 10 to 12 | PCA, 2DPCA, kernel PCA; LPP | [2: PCA to LPP](huang_yin/2_methods.ipynb) |
+# | Eqs. 8, 9 and 13 | LLE; CCA | [2: manifolds](huang_yin/2_methods_manifolds.ipynb) |
+# | Eqs. 14 to 16 | SOM and ViSOM | [2: maps](huang_yin/2_methods_maps.ipynb) |
+# | Eq. 17 | The dimensions that a block method keeps | [3.3.2](huang_yin/3_3_2_blocks.ipynb) |
+# | Eq. 18 | The nonlinearity rate | [4](huang_yin/4_nonlinearity.ipynb) |
+#
+# | Qiao, Zhang & Chen | Shows | Notebook |
+# |---|---|---|
+# | Figure 1 | One person under changing light | [3.1](qiao/3_1_data.ipynb) |
+# | Figure 2 | The eigenvalues of the six data sets | [3.2](qiao/3_2_supervised.ipynb) |
+# | Figure 3, the first so numbered | Three faces and their distances | [4.1](qiao/4_1_why_locality_fails.ipynb) |
+# | Figure 3, the second | SDA without the first principal components | [4.2](qiao/4_2_remedies.ipynb) |
+# | Table 1 | The six data sets | [3.1](qiao/3_1_data.ipynb) |
+# | Table 2 | Accuracy of LapLDA, GPDA and RDA | [3.2](qiao/3_2_supervised.ipynb) |
+# | Table 3 | Error of SDA and GPDA with one label per person | [3.3](qiao/3_3_semi_supervised.ipynb) |
+# | Table 4 | LapLDA with a graph that respects the classes | [4.2](qiao/4_2_remedies.ipynb) |
+# | Eqs. 1 to 7 | LDA, RDA, LapLDA, SDA and GPDA | [2](qiao/2_methods.ipynb) |
+# | Eqs. 8 and 9 | SDA and GPDA for one label per class | [3.3](qiao/3_3_semi_supervised.ipynb) |
+#
+# To rerun a notebook, change a value in its parameters cell and choose *Run All*. Results that are still valid come from
+# a cache. [Rerunning](../docs/rerunning.md) tells how to do so from the command line.
+#
+# ## How well do the papers reproduce?
+#
+# The rest of this page is the audit, which a first reading can skip. It asks three things: whether the printed scores
+# come back, whether the differences between them do, and whether the conclusions do.
+#
+# ### The scores
+#
+# One of our scores **matches** the printed one if it lies within 1 point of it, or within what two sets of random splits
+# differ by chance. It is **close** within 3 points, and otherwise it **differs**.
+
+# %% tags=["hide-input"]
+caption = "Cells of the five tables of scores. Gaps are in percentage points."
+lab.table(tally(card).rename(TITLES), caption, export="scorecard")
+unlicensed = (card.dataset != "ar").sum()
+words = f"The papers print {len(card)} scores, and {unlicensed} of them need no "
+words += f"licensed data. {agreement_summary(card)}"
+if card.provisional.any():
+    words += f" {card.provisional.sum()} verdicts are provisional, from fewer splits."
+lab.say(words)
+
+# %% [markdown]
+# No cell was tuned, but the papers leave much open, and we chose several [readings](beyond/readings.ipynb) because they
+# fit. The AR faces may not be passed on, so their scores are not run unless you supply a copy.
+#
+# ### The differences between methods
 #
 # Those counts flatter us. Most of a score is how hard its row is, and the papers are about which method does better
-# *within* a row. So we take each row's mean away, and ask how well our differences foretell the printed ones.
+# *within* a row. So we take each row's mean away: scores of 90, 91 and 95 become −2, −1 and +3. Our *error* is the mean
+# gap between our row and the paper's after that.
 #
-# Two yardsticks say what that is worth. The **blind guess** is that all methods do alike. And since the papers' splits
-# are lost, the best to hope for is how well we foretell [a second seed of our own](beyond/second_seed.ipynb).
+# Two yardsticks say what such an error is worth. The **blind guess** is that all methods do alike, 0, 0 and 0, which any
+# useful reproduction must beat. And since the papers' splits are lost, the best to hope for is how well we predict
+# [a second seed of our own](beyond/second_seed.ipynb).
 
-# %%
+# %% tags=["hide-input"]
 seeds = lab.results_dir / "beyond/second_seed.csv"
 if not seeds.is_file():  # a plain run leaves that notebook out
     seeds = FIGURES / "beyond/second_seed.csv"
     lab.say("The two seeds are those of the reference run.", sources="")
-agreement = on_differences(card).join(between_seeds(read_table(seeds)).add_prefix("seeds_").drop(columns="seeds_rows"))
+of_seeds = between_seeds(read_table(seeds)).drop(columns="rows")
+agreement = on_differences(card).join(of_seeds.add_prefix("seeds_"))
 lab.save(agreement.reset_index(), "scorecard_differences")
 
-fig, axes = plt.subplots(2, 2, figsize=(9, 8), height_ratios=[1.45, 1])
+fig, axes = plt.subplots(2, 2, figsize=(7.4, 7.2), height_ratios=[1.25, 1])
 cells = centred(card)
 for ax, (paper, title) in zip(axes[0], PAPERS.items()):
     contrast_plot(ax, cells[cells.table.str.startswith(paper)], title)
 contrast_bars(*axes[1], agreement)
-caption = "Above, each point is a published score, less its row's mean: perfect agreement is the diagonal."
-lab.figure(fig, f"{caption} Below, that agreement beside its two yardsticks.", save="scorecard")
-
-# %%
-with lab.optional():
-    require(len(agreement), "cells that were computed on the papers' data and with their settings")
-    headings = {
-        "error": "our error (points)",
-        "blind_error": "blind guess",
-        "error_ratio": "ratio",
-        "seeds_error_ratio": "ratio between seeds",
-        "same_winner": "same winner (%)",
-        "blind_winner": "by luck",
-        "seeds_same_winner": "between seeds",
-    }
-    shown = agreement[list(headings)].rename(index=TITLES, columns=headings).rename_axis(None)
-    lab.table(shown, "The scorecard on the differences between methods.", export="scorecard_differences")
+caption = (
+    "Above, each point is one score, less its row's mean: ours against the paper's. "
+    "Below, two measures of that agreement, each between its two yardsticks."
+)
+lab.figure(fig, caption, save="scorecard")
 
 # %% [markdown]
-# Qiao's Table 3 comes back as well as it could, and Table 2 largely. Table 4 does not: its whole message is a gain on
-# two sets that we do not find, so there we do worse than the blind guess.
+# Qiao's Table 3 comes back about as well as it could, and Table 2 largely. Table 4 does not: its whole message is a gain
+# on two sets that we do not find, so there we do worse than the blind guess.
 #
 # For Huang & Yin the large differences come back, and the many small ones only in part. We seldom name the same winner.
 # In the ORL rows of Table 1 our CCA always comes first, while the paper often has LLE or Isomap, whose embeddings
 # [seem to have seen the test images](beyond/readings.ipynb). Two seeds of ours agree far better, so what is left is not
-# luck: our methods still differ from the authors'.
-#
-# ## Do the conclusions?
-#
-# Each claim that one method beats another, or does not, is judged once, by [one rule](../docs/claims.md), from the 95%
-# interval of the gain. *Inconclusive* means that these data cannot tell, and never that there is no difference.
+# luck: our methods still differ from the authors'. Here are the bars as numbers.
 
-# %%
-verdicts = lab.verdicts(CLAIMS, claim_margin)
-lab.save(verdicts, "claims")
+# %% tags=["hide-input"]
+with lab.optional():
+    require(len(agreement), "cells computed on the papers' data, with their settings")
+    headings = {
+        "error": "our error (points)",
+        "blind_error": "blind guess's error",
+        "error_ratio": "ratio",
+        "seeds_error_ratio": "ratio between seeds",
+        "same_winner": "same winner (%)",
+        "blind_winner": "by luck (%)",
+        "seeds_same_winner": "between seeds (%)",
+    }
+    shown = agreement[list(headings)].rename(index=TITLES, columns=headings)
+    caption = "Agreement on the differences between methods."
+    lab.table(shown.rename_axis(None), caption, export="scorecard_differences")
+
+# %% [markdown]
+# ### The conclusions
+#
+# Here is every comparison that the papers claim, in our words. The gain is that of the side named first. Where a claim
+# covers several comparisons, it is the one that decides: for a claim about all of them, the least favourable. An average
+# can hide a reversal, so the notes name any data set or classifier on which the claim clearly fails.
+
+# %% tags=["hide-input"]
 by_the_papers = verdicts[verdicts.made_by != "us"]
 for paper, title in PAPERS.items():
-    caption = f"{title}. The gain is the first-named side's, in points of accuracy, in the deciding comparison."
-    lab.show_verdicts(by_the_papers[by_the_papers.paper == paper], caption, export=f"claims_{paper}")
+    claimed = by_the_papers[by_the_papers.paper == paper]
+    caption = f"The claims of {title}. Gains are in points of accuracy."
+    lab.show_verdicts(claimed, caption, export=f"claims_{paper}")
 
 # %% [markdown]
-# We add baselines that the papers lack, and the [second look](beyond/second_look.ipynb) runs their contests again
-# without the flaws. The last ten claims are about [today's methods](beyond/today.ipynb), which a plain run leaves out.
+# The main message of each paper, in the last row of its table, is supported. Of Huang & Yin's finer claims, most of those
+# in favour of self-organising maps are inconclusive. Their lead of block methods over vector methods is contradicted,
+# because of PIE. Most claims of the second paper hold, by a wide distance where they concern faces.
+#
+# We also make claims of our own. Some are about baselines that the papers lack, and some come from the
+# [second look](beyond/second_look.ipynb). The last table is about [today's methods](beyond/today.ipynb); a plain run
+# leaves that notebook out.
 
-# %%
-lab.show_verdicts(verdicts[verdicts.made_by == "us"], "Our own claims.", export="claims_ours")
+# %% tags=["hide-input"]
+ours = verdicts[verdicts.made_by == "us"]
+is_today = ours.name.isin(TODAY)
+lab.show_verdicts(ours[~is_today], "Our own claims.", export="claims_ours")
+lab.show_verdicts(ours[is_today], "Our claims on newer methods.", export="claims_today")
 
-# %%
 earlier = lab.results_dir / "beyond/second_look.csv"
-if earlier.is_file() and (verdicts.verdict == "not run").all():  # results of release 0.1
-    stored = lab.result("beyond/second_look").set_index("conclusion")[["effect", "low", "high", "verdict"]]
-    lab.table(stored, "The verdicts stored with these results, by a rule that is no longer used.", digits=1)
+if earlier.is_file() and (verdicts.verdict == "not run").all():  # from release 0.1
+    stored = lab.result("beyond/second_look").set_index("conclusion")
+    caption = "The verdicts stored with these results, by a rule no longer in use."
+    lab.table(stored[["effect", "low", "high", "verdict"]], caption, digits=1)
 
 # %% [markdown]
-# ## Where everything is
+# ## Things to try
 #
-# | Huang & Yin | What is there |
-# |---|---|
-# | [1 Introduction](huang_yin/1_introduction.ipynb) | The Swiss roll, and three ways to spoil it |
-# | [2 Methods](huang_yin/2_methods.ipynb) | Eqs. 1 to 13: PCA and its variants, LLE, LPP, Isomap, CCA |
-# | [2 Methods: maps](huang_yin/2_methods_maps.ipynb) | Eqs. 14 to 16: SOM, ViSOM, growing ViSOM |
-# | [3.1 Data](huang_yin/3_1_data.ipynb) | The faces and the splits |
-# | [3.2 Maps](huang_yin/3_2_maps.ipynb) | **Figures 1, 2, 3 and 4** |
-# | [3.3.1 Vectors](huang_yin/3_3_1_vectors.ipynb) | **Table 1** |
-# | [3.3.2 Blocks](huang_yin/3_3_2_blocks.ipynb) | **Figure 5, Table 2**, Eq. 17 |
-# | [3.3.3 Discussion](huang_yin/3_3_3_discussion.ipynb) | Vectors against blocks, settings, cost |
-# | [4 Nonlinearity](huang_yin/4_nonlinearity.ipynb) | **Figures 6 and 7**, Eq. 18 |
-# | [5 Conclusions](huang_yin/5_conclusions.ipynb) | Each conclusion, with a verdict |
+# The margin is a judgement about how small a gain is too small to care for. Do the answers hang on it?
 #
-# | Qiao, Zhang & Chen | What is there |
-# |---|---|
-# | [1 Introduction](qiao/1_introduction.ipynb) | LDA's two problems |
-# | [2 Methods](qiao/2_methods.ipynb) | Eqs. 1 to 7: RDA, LapLDA, SDA, GPDA |
-# | [3.1 Data](qiao/3_1_data.ipynb) | **Table 1, Figure 1** |
-# | [3.2 Supervised](qiao/3_2_supervised.ipynb) | **Figure 2, Table 2** |
-# | [3.3 Semi-supervised](qiao/3_3_semi_supervised.ipynb) | **Table 3**, Eqs. 8 and 9 |
-# | [4.1 Why locality fails](qiao/4_1_why_locality_fails.ipynb) | **The first Figure 3** |
-# | [4.2 Remedies](qiao/4_2_remedies.ipynb) | **Table 4, the second Figure 3** |
-# | [5 Conclusions](qiao/5_conclusions.ipynb) | Each conclusion, with a verdict |
+# **1.** Be strict, and set `claim_margin = 0.5`. Do the papers' main messages survive?
 #
-# | Beyond the papers | What is there |
-# |---|---|
-# | [Other readings](beyond/readings.ipynb) | Why cells miss, and which agreement is no confirmation |
-# | [A second look](beyond/second_look.ipynb) | The printed statistics, and the contests without their flaws |
-# | [And today?](beyond/today.ipynb) | UMAP, t-SNE, NCA and a pretrained network |
-# | [A second seed](beyond/second_seed.ipynb) | How much of all this is luck |
+# <details><summary>Answer</summary>
 #
-# Every notebook runs on its own. Change a value in its parameters cell and choose *Run All*; results that are still
-# valid come from a cache. To ask the papers' question of [your own data](beyond/your_data.ipynb), run
-# `subspace-lab compare PATH`.
+# Qiao, Zhang & Chen's does, since LapLDA's whole interval lies below zero. Huang & Yin's becomes inconclusive: the
+# interval of the best nonlinear method ends just above the new margin. No gain or interval moves, only the verdicts.
+#
+# </details>
+#
+# **2.** Be lenient, and set `claim_margin = 4`. What becomes of the fair contest?
+#
+# <details><summary>Answer</summary>
+#
+# "No other reduction beats PCA" is now supported on ORL, and no longer contradicted on PIE, where the margin falls inside
+# LPP's interval. Yale stays inconclusive. That is why a margin must be fixed before the results are seen.
+#
+# </details>
+#
+# ## References
+#
+# - Weilin Huang and Hujun Yin (2012). On nonlinear dimensionality reduction for face recognition. *Image and Vision
+#   Computing*. [doi:10.1016/j.imavis.2012.03.004](https://doi.org/10.1016/j.imavis.2012.03.004).
+# - Lishan Qiao, Limei Zhang and Songcan Chen. An empirical study of two typical locality preserving linear discriminant
+#   analysis methods.
+#
+# Each notebook lists the sources of its methods, and [the page on data](../docs/data.md) those of the data sets.

@@ -1,11 +1,26 @@
 # %% [markdown]
 # # Huang & Yin 1: why anyone doubts the nonlinear methods
 #
-# Nonlinear methods made their name on clean, densely sampled surfaces. The paper's introduction grants that they
-# win there, and argues that **noise, outliers and data in separate pieces take the advantage away**, and that
-# faces have all three. It offers no experiment for this, so the one below is ours.
+# An image of a face has thousands of pixels, but far fewer things change from one photograph to the next: the person, the
+# pose, the light source. *Dimensionality reduction* looks for a few coordinates that keep what matters. A linear method,
+# such as PCA, can only project the data onto a flat subspace. A nonlinear one can follow a *manifold*, a curve or surface
+# that bends through the space of pixels. That sounds strictly better, and on clean, densely sampled surfaces it is.
+#
+# The paper grants this, and argues that **noise, outliers and data in separate pieces take the advantage away**, and that
+# real faces are data of that kind. Its introduction offers no experiment, so the one below is ours. We find that it is
+# largely right: each of the three removes nearly all of Isomap's lead over PCA. The other two methods lose much of theirs,
+# though LLE stands up well to outliers.
+#
+# You need not know yet how the methods work; [section 2](2_methods.ipynb) derives them. This much is enough:
+#
+# | Method | What it does |
+# |---|---|
+# | PCA | Projects onto the plane in which the points vary most |
+# | LLE | Writes each point as a mix of its $K$ nearest neighbours, and keeps those mixes [8] |
+# | Isomap | Measures distances by hopping from neighbour to neighbour, and keeps those distances [9] |
+# | gViSOM | Grows an evenly spaced grid along the data, and reads positions off the grid [27] |
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 from itertools import product
 
@@ -17,141 +32,268 @@ from sklearn.linear_model import LinearRegression
 from subspace_lab import LLE, GrowingViSOM, Isomap
 from subspace_lab.experiments import Task, run
 from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Splits, check
-from subspace_lab.report import by_method, gain_over, plot_mean
-from subspace_lab.report.plots import legend_above, panels
-from subspace_lab.report.tables import listed
+from subspace_lab.report import COLOURS, by_method, gain_over, plot_mean
+from subspace_lab.report.plots import RED, legend_above, panels
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random points.
-profile: Profile = "paper"  # quick draws each case once, not 5 times.
-data: DataMode = "auto"  # Not used here: the points are made up.
-n_splits: Splits = None  # Random draws of each case; none leaves it to the profile.
-n_samples: Count = 800  # Points on the roll.
-n_neighbors: Count = 8  # K of LLE and Isomap.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random points.
+seed: Seed = 0
+# quick draws each case once, not 5 times.
+profile: Profile = "paper"
+# Not used here: the points are generated.
+data: DataMode = "auto"
+# Random draws of each case; none leaves it to the profile.
+n_splits: Splits = None
+# Points on the roll.
+n_samples: Count = 800
+# K, the number of neighbours in LLE and Isomap.
+n_neighbors: Count = 8
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("huang_yin/1_introduction", profile, out_dir)
 ROLL = "a generated Swiss roll"
-warnings.filterwarnings(
-    "ignore", ".*(connected components|is arbitrary|other warnings)"
-)  # we break the graph on purpose
+# We break the neighbour graph on purpose, so its warnings are no news.
+warnings.filterwarnings("ignore", ".*(connected components|is arbitrary|other warnings)")
 
 # %% [markdown]
 # ## The Swiss roll
 #
-# Take a flat sheet and roll it up. Each point keeps its two coordinates on the sheet, *along* and *across*, but a
-# method sees only where it lies in space. We can spoil the roll in three ways: shake every point, scatter stray
-# points through the box around it, or share the points among several rolls that lie apart.
+# The standard test takes a flat rectangle and rolls it up. Each point keeps its two true coordinates, *along* and
+# *across* the rectangle, but a method sees only the three coordinates of its place in space. Its task is to return two
+# coordinates per point, an *embedding*, from which the true ones can be read.
+#
+# The spiral's radius equals its angle, so one layer lies $2\pi \approx 6.3$ from the next. The function can also spoil
+# the roll in three ways, which we come to below.
 
 
 # %%
-def swiss_roll(draw, noise=0.0, outliers=0.0, sheets=1):
+def swiss_roll(draw, noise=0.0, outliers=0.0, pieces=1):
+    """The points in space, their true coordinates, and the piece that each is in."""
     random = np.random.RandomState([seed, draw])
     along, across = random.uniform(size=(2, n_samples))
-    angle = np.pi * np.sqrt(1.5**2 + along * (4**2 - 1.5**2))  # so that the points spread evenly over the sheet
+    # The square root spreads the points evenly over the surface.
+    angle = np.pi * np.sqrt(1.5**2 + along * (4**2 - 1.5**2))
     X = np.c_[angle * np.cos(angle), 15 * across, angle * np.sin(angle)]
     X += noise * random.standard_normal(X.shape)
-    sheet = np.arange(n_samples) % sheets
-    X += 40 * np.array([[0, 0, 0], [1, 0, 0], [0, 0, 1], [1, 0, 1]])[sheet]
-    strays = random.uniform(X.min(axis=0), X.max(axis=0), (round(outliers * n_samples), 3))
-    return np.vstack([X, strays]), np.c_[along, across], sheet
+    piece = np.arange(n_samples) % pieces
+    X += 40 * np.array([[0, 0, 0], [1, 0, 0], [0, 0, 1], [1, 0, 1]])[piece]
+    n_outliers = round(outliers * n_samples)
+    scattered = random.uniform(X.min(axis=0), X.max(axis=0), (n_outliers, 3))
+    return np.vstack([X, scattered]), np.c_[along, across], piece
 
+
+check(Seed, seed=seed)
+check(Count, n_samples=n_samples, n_neighbors=n_neighbors)
+X, truth, _ = swiss_roll(draw=0)
+lab.say(f"A method is given {X.shape[0]} points with {X.shape[1]} coordinates each.")
 
 # %% [markdown]
-# A map has unrolled a sheet if the two true coordinates can be read off it with a ruler: if they are *linear*
-# functions of the map's. So we fit that function, one for each sheet, and average the shares of variance explained
-# ($R^2$). The map is first rounded to what a picture can show, so that a collapsed map earns nothing from its sixth
-# decimal.
+# ## One roll by hand
+#
+# An embedding may be shifted, turned or stretched and still be right. So we call the roll unrolled if the true
+# coordinates are *linear* functions of the embedding. We fit those functions by least squares, and take the share of the
+# variance that they explain, $R^2$, averaged over the two coordinates. A perfect unrolling scores 1. An embedding that
+# gets one coordinate and loses the other scores about 0.5.
+#
+# We try `PCA` and `Isomap` on the clean roll. Then we give Isomap the same points and **one** more, placed halfway
+# between two layers.
+
+# %%
+between = [[0, 7.5, -2.5 * np.pi]]  # the layers here are at -1.5π and -3.5π
+isomap = Isomap(2, n_neighbors)
+embeddings = {
+    "PCA": PCA(2).fit_transform(X),
+    "Isomap": isomap.fit_transform(X),
+    "Isomap, one outlier": isomap.fit_transform(np.vstack([X, between]))[:-1],
+}
+for name, Y in embeddings.items():
+    lab.say(f"**{name}:** R² = {LinearRegression().fit(Y, truth).score(Y, truth):.2f}")
+
+
+# %% tags=["hide-input"]
+def draw_roll(fig, place, X, truth, title):
+    ax = fig.add_subplot(*place, projection="3d", elev=12, azim=-78)
+    style = dict(linewidths=0, depthshade=False)
+    ax.scatter(*X[: len(truth)].T, c=truth[:, 0], s=4, **style)
+    size = 60 if len(X) == len(truth) + 1 else 10
+    ax.scatter(*X[len(truth) :].T, c=RED, s=size, marker="X", label="outlier", **style)
+    ax.set_box_aspect(None, zoom=1.25)
+    ax.set(title=title, xticks=[], yticks=[], zticks=[])
+
+
+def draw_embedding(fig, place, Y, truth, title):
+    ax = fig.add_subplot(*place, xticks=[], yticks=[], title=title)
+    return ax.scatter(*np.transpose(Y), c=truth[:, 0], s=5, linewidths=0)
+
+
+fig = plt.figure(figsize=(6.4, 5))
+draw_roll(fig, (2, 2, 1), np.vstack([X, between]), truth, "the roll")
+for place, (name, Y) in enumerate(embeddings.items(), start=2):
+    dots = draw_embedding(fig, (2, 2, place), Y, truth, name)
+fig.colorbar(dots, ax=fig.axes, label="true position along the roll", aspect=30)
+legend_above(fig)
+lab.figure(fig, "A Swiss roll with one outlier, and three embeddings of it.", ROLL)
+
+# %% [markdown]
+# In a good embedding the colour changes smoothly in one direction, over an area and not along a line. PCA can only look at
+# the roll from one side. It looks down the axis, so the layers stay wound and the *across* coordinate is lost. Isomap
+# recovers the rectangle, because a path that hops between neighbours has to follow the surface.
+#
+# That strength is also its weakness. The one outlier has neighbours in both layers, so it joins them by a *short cut*.
+# Every path that can save a turn of the roll now goes through it, and the rectangle curls up to bring those two places
+# together. PCA, which averages over all points, would hardly notice.
+#
+# ## Three ways to spoil the roll
+#
+# Each stands for something that happens to photographs.
+#
+# | Trouble | On the roll | In a set of faces |
+# |---|---|---|
+# | Noise | Every point is shaken off the surface | Changes that follow no smooth path, such as a slightly different crop |
+# | Outliers | Extra points are scattered through the box around it | The odd image with a deep shadow or a covered face |
+# | Pieces | The points are shared among rolls that lie apart | Several people, with no images between one and the next |
+#
+# The score needs two refinements. Outliers have no true coordinates, so they are left out of it, and each piece gets a
+# linear fit of its own, since nothing says how separate pieces should be arranged. We also round the embedding to 500
+# steps, about what a picture can show, so that one that has collapsed earns nothing from its sixth decimal.
+#
+# Every method gets the same points, drawn five times for each level of each trouble, and keeps its settings throughout.
 
 
 # %%
-def unroll(estimator, X, truth, sheet):
+def unroll(estimator, X, truth, piece):
     Y = estimator.fit_transform(X)[: len(truth)]
     Y = np.round(500 * (Y - Y.min(axis=0)) / np.ptp(Y, axis=0).max() + 0.01)
-    pieces = [sheet == number for number in np.unique(sheet)]
-    fits = [LinearRegression().fit(Y[on], truth[on]).score(Y[on], truth[on]) for on in pieces]
+    fits = []
+    for number in np.unique(piece):
+        on = piece == number
+        fits.append(LinearRegression().fit(Y[on], truth[on]).score(Y[on], truth[on]))
     return {"score": np.mean(fits), "Y": Y}
 
 
 check(Seed, seed=seed)
 check(Count, n_samples=n_samples, n_neighbors=n_neighbors)
 lab.runs_with(n_samples=n_samples, n_neighbors=n_neighbors)
+growth = dict(resolution=1.3, n_steps=24_000, grow_every=300, random_state=seed)
 methods = {
     "PCA": PCA(2),
     "LLE": LLE(2, n_neighbors),
-    "ISOMAP": Isomap(2, n_neighbors),
-    "gViSOM": GrowingViSOM((55, 55), resolution=1.3, n_steps=24_000, grow_every=300, random_state=seed),
+    "Isomap": Isomap(2, n_neighbors),
+    "gViSOM": GrowingViSOM((55, 55), **growth),
 }
-levels = {"noise": [0.0, 0.5, 1.0, 1.5], "outliers": [0.0, 0.02, 0.1, 0.3], "sheets": [1, 2, 4]}
+levels = {
+    "noise": [0.0, 0.5, 1.0, 1.5],
+    "outliers": [0.0, 0.02, 0.1, 0.3],
+    "pieces": [1, 2, 4],
+}
 draws, tasks = range(lab.repeats(n_splits, profile, paper=5, quick=1)), []
 for trouble in levels:
     for level, draw, name in product(levels[trouble], draws, methods):
+        case = swiss_roll(draw, **{trouble: level})
         tags = dict(trouble=trouble, level=level, method=name, split=draw)
-        tasks.append(Task(unroll, (methods[name], *swiss_roll(draw, **{trouble: level})), tags))
+        tasks.append(Task(unroll, (methods[name], *case), tags))
 results = run(tasks)
 
-# %% [markdown]
-# ## What it looks like
-#
-# The colour runs along the sheet. In a good map it changes smoothly in one direction, over an area and not a line.
+# The saved table has its own names for these two.
+saved = results.drop(columns="Y").replace({"pieces": "sheets", "Isomap": "ISOMAP"})
+lab.save(saved, "swiss_roll")
+lab.say(f"We have {len(results)} embeddings. Their scores are in `swiss_roll.csv`.")
 
-# %%
+# %% [markdown]
+# ## What the embeddings look like
+#
+# Each column below is one case, from the first draw, and each row under it one method. The number is the score.
+
+# %% tags=["hide-input"]
 examples = {
     "clean": ("noise", 0.0),
     "noise of 1.5": ("noise", 1.5),
     "10% outliers": ("outliers", 0.1),
-    "four sheets": ("sheets", 4),
+    "four pieces": ("pieces", 4),
 }
-fig = plt.figure(figsize=(11, 8.4))
-grid = fig.add_gridspec(4, 5)
-for i, (title, (trouble, level)) in enumerate(examples.items()):
+fig = plt.figure(figsize=(7.2, 9))
+for column, (title, (trouble, level)) in enumerate(examples.items(), start=1):
     X, truth, _ = swiss_roll(0, **{trouble: level})
-    ax = fig.add_subplot(grid[i, 0], projection="3d", elev=12, azim=-78)
-    ax.scatter(*X[:n_samples].T, c=truth[:, 0], s=4, linewidths=0, depthshade=False)
-    ax.scatter(*X[n_samples:].T, c="#D55E00", s=6, linewidths=0, depthshade=False)
-    ax.set_box_aspect(None, zoom=1.35)
-    ax.set(title=title, xticks=[], yticks=[], zticks=[])
-    for j, row in enumerate(results.query("trouble == @trouble and level == @level and split == 0").itertuples()):
-        ax = fig.add_subplot(grid[i, j + 1], xticks=[], yticks=[], title=f"{row.method}: {row.score:.2f}")
-        ax.scatter(*np.transpose(row.Y), c=truth[:, 0], s=5, linewidths=0)
-        ax.spines[:].set(visible=True, color="#BBBBBB")
-lab.figure(fig, "The first draw of four cases, each method's map of it, and the map's score. Outliers are red.", ROLL)
-
-# %% [markdown]
-# PCA can only look at the roll from one side, so the layers stay wound whatever happens. The others trust that
-# close points are close *on the sheet*. One stray point between two layers is enough to join them, and the
-# shortest paths of Isomap all take that short cut. Between separate sheets there is no path at all, so nothing says
-# how to lay them out together.
-#
-# ## What it measures
-
-# %%
-fig, axes = panels(3, sharey=True)
-labels = ["noise (SD; the layers are 6.3 apart)", "outliers per point of the roll", "separate sheets"]
-for ax, trouble, label in zip(axes, levels, labels):
-    for method, rows in results[results.trouble == trouble].groupby("method", sort=False):
-        plot_mean(ax, rows, "level", label=method)
-    ax.set(xlabel=label)
-axes[0].set_ylabel("sheet recovered (mean R²)")
-axes[2].set_xticks(levels["sheets"])
+    draw_roll(fig, (5, 4, column), X, truth, title)
+    rows = results.query("trouble == @trouble and level == @level and split == 0")
+    for i, row in enumerate(rows.itertuples(), start=1):
+        title = f"{row.method}: {row.score:.2f}"
+        dots = draw_embedding(fig, (5, 4, 4 * i + column), row.Y, truth, title)
+label = "true position along the roll"
+fig.colorbar(dots, ax=fig.axes, label=label, location="bottom", aspect=45, pad=0.02)
 legend_above(fig)
-lab.figure(fig, "Mean and standard deviation over the draws.", ROLL)
-
-# %%
-lead = gain_over(by_method(results, ["trouble", "level"]), "PCA").sort_index(axis=1)
-clean = lead.loc["noise", 0]
-lab.say(f"On the clean roll the leads over PCA are {listed(clean)}.")
-for trouble, values in levels.items():
-    lab.say(f"At the highest level of {trouble} they are {listed(lead.loc[trouble, values[-1]])}.")
-lab.save(results.drop(columns="Y"), "swiss_roll")
+lab.figure(fig, "Four rolls, and each method's embedding with its score.", ROLL)
 
 # %% [markdown]
-# Which of these worlds do faces live in? That is the question of [section 3](3_1_data.ipynb). First,
+# PCA gives much the same poor picture whatever happens: it has little to lose. The others trust that points that are close
+# in space are close *on the manifold*, and each trouble breaks that trust in its own way.
+#
+# - **Noise** thickens the layers until they touch. Isomap's paths then cut across them, and its embedding becomes a ring
+#   much like PCA's.
+# - **Outliers** build the same bridges from a few points. That is enough to wind Isomap up again. LLE suffers far less,
+#   probably because a wrong neighbour spoils only a few mixes, where it shortens a great many paths.
+# - **Pieces** leave no path at all between one roll and the next. LLE spends its coordinates on saying which piece a point
+#   is in, so each piece collapses to a dot. Our Isomap bridges the gaps by their shortest links, and the gaps then take up
+#   most of the picture. gViSOM grows over one piece and squeezes the others onto its border.
+#
+# ## How fast the advantage goes
+#
+# One draw can be lucky, so here are all of them.
+
+# %% tags=["hide-input"]
+fig, axes = panels(3, width=2.25, height=2.9, sharey=True)
+labels = ["noise (standard deviation)", "outliers per point", "separate pieces"]
+for ax, trouble, label in zip(axes, levels, labels):
+    for name, marker in zip(methods, "os^D"):
+        rows = results.query("trouble == @trouble and method == @name")
+        colour = COLOURS["ISOMAP" if name == "Isomap" else name]
+        plot_mean(ax, rows, "level", label=name, color=colour, marker=marker)
+    ax.set(xlabel=label)
+axes[0].set_ylabel("score (R²)")
+axes[2].set_xticks(levels["pieces"])
+legend_above(fig)
+caption = "Mean score against each trouble. Bands are ± one standard deviation of draws."
+lab.figure(fig, caption, ROLL)
+
+# %%
+lead = gain_over(by_method(results, ["trouble", "level"]), "PCA")
+lead = lead.loc[[("noise", 0), ("noise", 1.5), ("outliers", 0.3), ("pieces", 4)]]
+lead.index = ["clean", "noise of 1.5", "30% outliers", "four pieces"]
+lab.table(lead, "The lead over PCA in mean R²: clean, and at the worst levels.", ROLL)
+
+# %% [markdown]
+# On the clean roll all three nonlinear methods are far ahead of PCA, and Isomap is all but perfect. It is also the one
+# that falls furthest. It ignores mild noise and then drops to PCA's level in one step, once the layers meet. With a few
+# outliers its band is wide, because the result depends on whether one of them happens to bridge two layers.
+#
+# LLE and gViSOM start lower and keep part of their lead under noise and outliers; up to 10% of outliers, LLE's mean does
+# not fall at all. Separate pieces hurt all three, and with four of them LLE is worse than PCA.
+#
+# This is a demonstration on one surface, with few draws and no tuning, so it gets no [verdict](../../docs/claims.md). It
+# shows that the advantage *can* vanish, not that it does on faces. The pieces also share the same number of points, so
+# each is sampled more thinly than the whole roll; the second exercise looks at that alone.
+#
+# Whether faces are more like the clean roll or the spoilt ones is the question of [section 3](3_1_data.ipynb). First,
 # [section 2](2_methods.ipynb) explains the methods.
 #
 # ## Things to try
 #
-# - Set `n_neighbors = 20`. A larger neighbourhood averages noise away, but it also reaches the next layer. Which
-#   effect wins?
-# - Set `n_samples = 200`, the size of ORL's training set. Does the clean roll still unroll?
+# ANSWERS
+#
+# ## References
+#
+# The numbers and details are those of the paper's list. It cites [16] for the trouble that manifold learning has with
+# noisy data, and [32] for images of several people not lying on one manifold.
+#
+# - [8] S. Roweis and L. Saul, Nonlinear dimensionality reduction by locally linear embedding, *Science* 290 (2000),
+#   2323–2326.
+# - [9] J. Tenenbaum, V. de Silva and J. Langford, A global geometric framework for nonlinear dimensionality reduction,
+#   *Science* 290 (2000), 2319–2323. The paper prints the method's name as ISOMAP.
+# - [16] Y. Goldberg, A. Zakai, D. Kushnir and Y. Ritov, Manifold learning: the price of normalization, *Journal of Machine
+#   Learning Research* 9 (2008), 1909–1939.
+# - [27] H. Yin, On multidimensional scaling and the embedding of self-organising maps, *Neural Networks* 21 (2008),
+#   160–169.
+# - [32] E. Murphy-Chutorian and M. Trivedi, Head pose estimation in computer vision: a survey, *IEEE Transactions on
+#   Pattern Analysis and Machine Intelligence* 31 (2009), 607–626.

@@ -1,39 +1,70 @@
 # %% [markdown]
-# # Huang & Yin 2.1 to 2.6: projections and embeddings
+# # Huang & Yin 2: the methods, from PCA to LPP
 #
-# The paper reviews its methods in a paragraph each. Here each goes from its equation to a few lines of NumPy, then
-# to an `assert` that the library's estimator gives the same, and to a picture. The self-organising maps of sections
-# 2.7 and 2.8 have [a notebook of their own](2_methods_maps.ipynb).
+# Section 2 of the paper reviews its methods in a paragraph each. Three notebooks fill in the steps. Each method goes
+# from its idea to its equation, then to a few lines of NumPy on a case that you can check by eye, to the library's
+# estimator, and to a case where it fails. You need eigenvectors and the singular value decomposition (SVD), and nothing
+# about faces.
 #
-# One difference in notation runs throughout: the paper's $\mathbf{X}$ has samples as columns, and ours has them as
-# rows. So its $\mathbf{X L X}^T$ is our `X.T @ L @ X`.
+# Every method replaces a sample of $n$ numbers by $d$ numbers, with $d$ much smaller than $n$. Something has to be
+# lost, and the methods differ in what they try to keep.
+#
+# | Method | Tries to keep | Fails when | Where |
+# |---|---|---|---|
+# | PCA | Variance | What matters varies little, or lies on a curve | 2.1, here |
+# | 2DPCA | Variance within rows of pixels | Each row varies in its own way | 2.1, here |
+# | BPCA | Variance within small blocks | Two images choose different axes | 2.1, here |
+# | KPCA | Variance after a nonlinear function | The kernel's width is wrong | 2.2, here |
+# | LPP | Neighbours close together | Neighbours belong to different classes | 2.4, here |
+# | LLE | How neighbours rebuild a point | The neighbour graph is in pieces | [2.3](2_methods_manifolds.ipynb) |
+# | Isomap | Distances along the data | One edge takes a short cut | [2.5](2_methods_manifolds.ipynb) |
+# | CCA | Short distances | It starts from a folded projection | [2.6](2_methods_manifolds.ipynb) |
+# | SOM | Order | You need to read distances | [2.7](2_methods_maps.ipynb) |
+# | ViSOM, gViSOM | Order and distances | The node spacing does not suit the data | [2.8](2_methods_maps.ipynb) |
+#
+# The methods here are *projections*: each ends in a formula that takes any sample, old or new, to its $d$ coordinates.
+#
+# **Notation.** There are $N$ samples $\mathbf{x}_i$. The paper's $\mathbf{X}$ has them as columns, and the code's `X`
+# has them as rows, as scikit-learn does. So the paper's $\mathbf{X L X}^T$ is our `X.T @ L @ X`. Equation numbers and
+# references in square brackets are the paper's. The [glossary](../../docs/glossary.md) collects the terms.
 
-# %%
-import matplotlib.pyplot as plt
+# %% tags=["hide-input"]
 import numpy as np
+import pandas as pd
 from scipy import linalg
 from scipy.spatial.distance import cdist
-from sklearn.datasets import make_circles, make_s_curve
+from sklearn.datasets import make_circles
 from sklearn.decomposition import PCA, KernelPCA
-from sklearn.manifold import LocallyLinearEmbedding, SpectralEmbedding
 
-from subspace_lab import LLE, LPP, OLPP, ONPP, BlockPCA, CurvilinearCA, Isomap, TwoDPCA
+from subspace_lab import LPP, OLPP, BlockPCA, TwoDPCA
 from subspace_lab.data import load
 from subspace_lab.methods.blocks import sample_blocks
+from subspace_lab.methods.eigen import fix_signs
 from subspace_lab.notebook import Count, DataMode, LabBook, Profile, Seed, Width, check
 from subspace_lab.papers import huang_yin
 from subspace_lab.report import COLOURS, montage, show_image
-from subspace_lab.report.plots import BLUE, GREY, ORANGE, RED, panels
+from subspace_lab.report.plots import BLUE, GREY, RED, SKY, legend_above, panels
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the made-up points.
-profile: Profile = "paper"  # This notebook is the same in both profiles.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-n_neighbors: Count = 10  # K of the neighbourhood methods; Hessian LLE needs at least 6.
-sigma: Width = 0.3  # Width of the Gaussian kernel on the two rings.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the generated points.
+seed: Seed = 0
+# This notebook is the same in both profiles.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# K, the neighbours of each point in LPP's graph of the two long clusters.
+n_neighbors: Count = 10
+# Width of the Gaussian kernel on the two rings.
+sigma: Width = 0.3
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% [markdown]
+# Two small helpers serve throughout: `show` prints a matrix with labels, and `agree` reports how far our result lies
+# from the library's. It ignores the sign of each column, because $-\mathbf{v}$ is as good an eigenvector as
+# $\mathbf{v}$.
+
+# %% tags=["hide-input"]
 lab = LabBook("huang_yin/2_methods", profile, out_dir)
 check(Seed, seed=seed)
 check(Count, n_neighbors=n_neighbors)
@@ -43,284 +74,551 @@ orl = lab.use(load("orl", data=data))
 TOY = "generated points"
 
 
-def same(A, B):
-    """Equal but for the sign of each column, which no eigenproblem fixes."""
-    return np.allclose(A * np.sign(np.sum(A * B, axis=0)), B, atol=1e-5)
+def show(matrix, caption, rows=None, columns=None):
+    lab.table(pd.DataFrame(matrix, rows, columns), caption, TOY)
+
+
+def agree(ours, theirs, name, sources=TOY):
+    gap = np.abs(fix_signs(ours) - fix_signs(theirs)).max()
+    lab.say(f"Largest difference from `{name}`: {gap:.6f}.", sources=sources)
 
 
 # %% [markdown]
-# ## 2.1 PCA and eigenfaces
+# ## One fact behind every eigenproblem
 #
-# PCA looks for $d$ orthonormal directions $\mathbf{V}$ that lose least when each centred sample is replaced by its
-# projection:
+# Most of these methods look for a direction $\mathbf{v}$ that makes $\mathbf{v}^T\mathbf{A}\mathbf{v}$ as large or as
+# small as possible, for some symmetric $\mathbf{A}$. Stretching $\mathbf{v}$ would do that for free, so its scale is
+# fixed by $\mathbf{v}^T\mathbf{B}\mathbf{v} = 1$, with $\mathbf{B}$ positive definite. Add the constraint with a
+# Lagrange multiplier $\lambda$, and set the gradient of
+# $\mathbf{v}^T\mathbf{A}\mathbf{v} - \lambda(\mathbf{v}^T\mathbf{B}\mathbf{v} - 1)$ to zero:
 #
-# $$\min_{\mathbf{V}} \sum_i \|\mathbf{x}_i - \mathbf{V}\mathbf{y}_i\|^2, \qquad
-# \mathbf{y}_i = \mathbf{V}^T \mathbf{x}_i, \qquad \mathbf{x}'_i = \mathbf{V}\mathbf{V}^T\mathbf{x}_i. \tag{1 to 3}$$
+# $$
+# \mathbf{A}\mathbf{v} = \lambda\,\mathbf{B}\mathbf{v}.
+# $$
 #
-# The answer is the leading right singular vectors. We hold back the last person, to have a stranger to try them on.
+# Multiplying by $\mathbf{v}^T$ gives $\mathbf{v}^T\mathbf{A}\mathbf{v} = \lambda$: **the eigenvalue is the value of the
+# objective.** To maximise, take the eigenvectors with the largest eigenvalues; to minimise, those with the smallest.
+# With $\mathbf{B} = \mathbf{I}$ this is the ordinary eigenproblem, and otherwise a *generalised* one. So deriving a
+# method comes down to finding its $\mathbf{A}$ and $\mathbf{B}$.
+
 
 # %%
-small = huang_yin.shrunk(orl)
-known, stranger = small.X[:390], small.X[-1]
-mean = known.mean(axis=0)
-V = np.linalg.svd(known - mean, full_matrices=False).Vh.T
+def eigen(A, B=None):
+    """Eigenvalues from largest to smallest, and their eigenvectors as columns."""
+    values, vectors = linalg.eigh(A, B)
+    return values[::-1], fix_signs(vectors[:, ::-1])
 
-assert same((known - mean) @ V[:, :5], PCA(5, svd_solver="full").fit_transform(known))
 
 # %% [markdown]
-# Each direction has one entry per pixel, so it is itself an image: an *eigenface*. A reconstruction is the mean face
-# plus a weighted sum of the first $d$.
+# ## 2.1 PCA: principal component analysis
+#
+# PCA [6] lays a line, a plane or a $d$-dimensional subspace through the mean of the samples, as close to them as
+# possible. Subtract the mean first, and let the orthonormal columns of $\mathbf{V}$ span the subspace. A sample's
+# coordinates $\mathbf{y}_i$ and its *reconstruction* $\mathbf{x}'_i$, the nearest point of the subspace, are
+#
+# $$
+# \mathbf{y}_i = \mathbf{V}^T\mathbf{x}_i, \qquad \mathbf{x}'_i = \mathbf{V}\mathbf{V}^T\mathbf{x}_i, \tag{2, 3}
+# $$
+#
+# and PCA minimises what the reconstructions miss:
+#
+# $$
+# \min_{\mathbf{V}} \sum_i \|\mathbf{x}_i - \mathbf{V}\mathbf{y}_i\|^2, \quad \mathbf{V}^T\mathbf{V} = \mathbf{I}. \tag{1}
+# $$
+#
+# **From Eq. 1 to an eigenproblem.** The residual is at right angles to the subspace, so by Pythagoras each term equals
+# $\|\mathbf{x}_i\|^2 - \|\mathbf{y}_i\|^2$. The first part does not depend on $\mathbf{V}$. Losing least is therefore
+# the same as keeping most variance:
+#
+# $$
+# \sum_i \|\mathbf{y}_i\|^2 = \sum_{k=1}^d \mathbf{v}_k^T\mathbf{S}\mathbf{v}_k,
+# \qquad \mathbf{S} = \sum_i \mathbf{x}_i\mathbf{x}_i^T.
+# $$
+#
+# $\mathbf{S}$ is the *scatter matrix*. By the fact above, the best directions are its $d$ leading eigenvectors, the
+# *principal components*, and the error of Eq. 1 is the sum of the eigenvalues that are left out.
+#
+# ### PCA on four points
+#
+# These four have the mean (5, 5), so you can centre them and add up $\mathbf{S}$ in your head.
 
 # %%
-eigenfaces = V[:, :7].T * np.sign(V[:, :7].T @ mean)[:, None]
-kept = [1, 5, 10, 25, 50, 150, 389]
-fig, axes = plt.subplots(3, 8, figsize=(9.5, 4.7))
-for ax, image, title in zip(axes[0], [mean, *eigenfaces], ["mean", *(f"eigenface {k}" for k in range(1, 8))]):
-    show_image(ax, image.reshape(56, 46), title, stretch=True)
-for row, x, who in zip(axes[1:], [known[0], stranger], ["in training", "a stranger"]):
-    show_image(row[0], x.reshape(56, 46), who)
-    for ax, d in zip(row[1:], kept):
-        show_image(ax, (mean + V[:, :d] @ V[:, :d].T @ (x - mean)).reshape(56, 46), f"d = {d}")
-lab.figure(fig, "Eigenfaces, and two faces rebuilt from the first d of them (Eq. 3).", orl)
+points = np.array([[3, 1], [3, 5], [5, 7], [9, 7]])
+X = points - points.mean(axis=0)
+S = X.T @ X
+values, V = eigen(S)
+show(S, "The scatter matrix S.", ["x₁", "x₂"], ["x₁", "x₂"])
+show(np.c_[values, V.T], "Its eigenvectors.", ["v₁", "v₂"], ["eigenvalue", "x₁", "x₂"])
 
 # %% [markdown]
-# With all 389 directions a training face comes back exactly, because 390 points span no more. The stranger never
-# does.
-#
-# ### Two variants that keep the picture's shape
-#
-# **2DPCA** never flattens the image. It takes the scatter of the image matrices $\mathbf{A}_i$ themselves,
-#
-# $$\mathbf{G} = \frac{1}{N}\sum_i (\mathbf{A}_i - \bar{\mathbf{A}})^T(\mathbf{A}_i - \bar{\mathbf{A}}), \tag{4, 5}$$
-#
-# which is PCA with every row of every image as a sample, and so reduces the width. **Block PCA** cuts one image into
-# 5 × 5 blocks and takes those as the samples. We project the blocks without subtracting their mean.
+# The two features vary equally and together, so the first direction is the diagonal. Keep only that one. The error
+# should equal the second eigenvalue, and scikit-learn's `PCA` should give the same coordinates.
 
 # %%
-A = orl.images - orl.images.mean(axis=0)
-G = np.mean(A.transpose(0, 2, 1) @ A, axis=0)
-U = np.linalg.eigh(G).eigenvectors[:, :-6:-1]
-assert same(A[0] @ U, TwoDPCA(5, reduce="width").fit_transform(orl.images)[0].reshape(112, 5))
-
-blocks = sample_blocks(orl.images[:1]).reshape(-1, 25)
-block_pca = PCA(2).fit(blocks)
-features = BlockPCA(5, 2, centre=False).fit_transform(orl.images[:1]).reshape(-1, 2)
-assert same(blocks @ block_pca.components_.T, features)
-
-# %%
-fig, axes = panels(5, width=1.8, height=2.3)
-show_image(axes[0], orl.images[0], "original")
-show_image(axes[1], orl.images.mean(axis=0) + A[0] @ U @ U.T, "2DPCA, from 5 columns")
-show_image(axes[2], montage(block_pca.components_.reshape(2, 5, 5), 1, gap=1), "two block directions", stretch=True)
-for k in (0, 1):
-    show_image(axes[3 + k], features[:, k].reshape(28, 23), f"block feature {k + 1}", stretch=True)
-lab.figure(fig, "2DPCA rebuilds each row from five numbers. Block PCA finds a block's brightness, then its slope.", orl)
+Y = X @ V[:, :1]  # Eq. 2
+rebuilt = Y @ V[:, :1].T  # Eq. 3
+lab.say(f"The error of Eq. 1 is {np.sum((X - rebuilt) ** 2):.2f}.", sources=TOY)
+agree(Y, PCA(1).fit_transform(points), "PCA")
 
 # %% [markdown]
-# ## 2.2 Kernel PCA
+# ### Where PCA fails
 #
-# PCA needs only inner products. Replace them by a kernel and it runs in a space $\Phi$ that is never written down:
-#
-# $$K_{ij} = \Phi(\mathbf{x}_i) \cdot \Phi(\mathbf{x}_j) = e^{-\|\mathbf{x}_i - \mathbf{x}_j\|^2 / 2\sigma^2},
-# \qquad \mathbf{v}_k \cdot \Phi(\mathbf{x}) = \boldsymbol{\alpha}_k^T \mathbf{z}. \tag{6, 7}$$
-#
-# The paper assumes that the data is centred in that space. The matrix `H` makes it so. We keep the last step as a
-# function, because Isomap will need it again.
+# PCA assumes that what varies most matters most, and that a flat subspace can hold it. Here are the four points again,
+# beside a case against each assumption. Both cases will come back: LPP separates the clusters, and kernel PCA the
+# rings.
 
-
-# %%
-def coordinates(K, d=2):
-    """Points whose inner products, about their mean, are as close to K as d dimensions allow."""
-    H = np.eye(len(K)) - 1 / len(K)
-    values, alpha = np.linalg.eigh(H @ K @ H)
-    return alpha[:, : -d - 1 : -1] * np.sqrt(values[: -d - 1 : -1])
-
-
+# %% tags=["hide-input"]
+cluster = np.arange(200) % 2
+clusters = np.random.RandomState(seed).standard_normal((200, 2)) * [2.0, 0.06]
+clusters[:, 1] += 2 * cluster - 1
 rings, ring = make_circles(300, factor=0.3, noise=0.06, random_state=seed)
-K = np.exp(-cdist(rings, rings, "sqeuclidean") / (2 * sigma**2))
-by_kernel = KernelPCA(2, kernel="rbf", gamma=1 / (2 * sigma**2), eigen_solver="dense").fit_transform(rings)
-assert same(coordinates(K), by_kernel)
+
+
+def draw_classes(ax, Y, labels, title, size=8):
+    for label, colour, marker in [(0, BLUE, "o"), (1, RED, "^")]:
+        style = dict(marker=marker, linewidths=0, label=f"class {label + 1}")
+        ax.scatter(*Y[labels == label].T, size, colour, **style)
+    ax.set_title(title)
+
+
+fig, axes = panels(3, width=2.25, height=2.8)
+for x, foot in zip(X, rebuilt):
+    axes[0].plot(*np.c_[x, foot], ":o", color=GREY, markevery=[0], markersize=6)
+axes[0].set(title="four points, centred", ylabel="$x_2$")
+draw_classes(axes[1], clusters, cluster, "two long clusters")
+draw_classes(axes[2], rings, ring, "two rings")
+for ax, P in zip(axes, [X, clusters, rings]):
+    pca, edge = PCA(1).fit(P), 1.15 * np.abs(P).max()
+    ends = pca.inverse_transform([[-edge], [edge]])
+    ax.plot(*ends.T, color=COLOURS["PCA"], label="first principal component")
+    ax.set(aspect="equal", xlabel="$x_1$", xlim=(-edge, edge), ylim=(-edge, edge))
+legend_above(fig)
+caption = "Three sets of points and PCA's line through each. Residuals are dotted."
+lab.figure(fig, caption, TOY)
+
+# %% [markdown]
+# On the left, PCA makes the dotted residuals as short as it can. In the middle it does that job just as well, and drops
+# both classes onto the same stretch of line: it never sees the labels, and the direction that separates them has the
+# smaller variance. On the right no straight line would do.
+#
+# ### Eigenfaces
+#
+# Write an image's rows of pixels one after another, and it is a sample with one feature per pixel. The ORL faces at the
+# paper's size of 56 × 46 have 2,576 features, which makes $\mathbf{S}$ large. There is no need to form it: if
+# `X` $= \mathbf{U}\boldsymbol{\Sigma}\mathbf{V}^T$ is the SVD of the centred data, then
+# $\mathbf{S} = \mathbf{V}\boldsymbol{\Sigma}^2\mathbf{V}^T$, so the right singular vectors are the principal
+# components. We train on 39 people and hold back the last, to have a stranger to try them on.
 
 # %%
-fig, axes = panels(3, width=2.7, height=2.7)
-for ax, Y, title in zip(axes, [rings, PCA(2).fit_transform(rings), by_kernel], ["two rings", "PCA", "kernel PCA"]):
-    ax.scatter(*Y.T, 8, np.where(ring, ORANGE, BLUE), linewidths=0)
-    ax.set(title=title, xlabel="first coordinate")
+faces = huang_yin.shrunk(orl).X
+known, stranger = faces[:390], faces[-1]
+mean_face = known.mean(axis=0)
+eigenfaces = fix_signs(np.linalg.svd(known - mean_face, full_matrices=False).Vh.T)
+
+by_library = PCA(5, svd_solver="full").fit_transform(known)
+agree((known - mean_face) @ eigenfaces[:, :5], by_library, "PCA", orl)
+
+# %% [markdown]
+# Each principal component has one entry per pixel, so it can be drawn as an image: an *eigenface* [1].
+
+# %% tags=["hide-input"]
+fig, axes = panels(6, width=1.1, height=1.7)
+show_image(axes[0], mean_face.reshape(56, 46), "mean face")
+for k in range(1, 6):
+    image = eigenfaces[:, k - 1].reshape(56, 46)
+    show_image(axes[k], image, f"eigenface {k}", stretch=True)
+caption = "The mean face and five eigenfaces, from black (lowest) to white (highest)."
+lab.figure(fig, caption, orl)
+
+# %% [markdown]
+# The first eigenfaces are broad patterns, such as the hair against the face, or one side against the other. They are
+# what varies most among these photographs, which need not be what tells two people apart.
+#
+# By Eq. 3, a reconstruction is the mean face plus a weighted sum of the first $d$ eigenfaces. Move the slider to change
+# $d$. The error is the squared distance from the original, as a share of the error that the mean face alone would make.
+
+
+# %%
+def rebuild(x, d):
+    V = eigenfaces[:, :d]
+    return mean_face + V @ (V.T @ (x - mean_face))  # Eq. 3
+
+
+def error(x, d):
+    return np.sum((x - rebuild(x, d)) ** 2) / np.sum((x - mean_face) ** 2)
+
+
+for d in (50, 389):
+    errors = f"{error(known[0], d):.0%} and {error(stranger, d):.0%}"
+    lab.say(f"With d = {d}, the training face and the stranger have errors of {errors}.")
+
+
+# %% tags=["hide-input"]
+def draw_rebuilt(d):
+    fig, axes = panels(4, width=1.5, height=2.3)
+    people = {"training face": known[0], "stranger": stranger}
+    for (who, x), left, right in zip(people.items(), axes[::2], axes[1::2]):
+        show_image(left, x.reshape(56, 46), f"{who}\n")
+        title = f"d = {d}\nerror {error(x, d):.0%}"
+        show_image(right, rebuild(x, d).reshape(56, 46), title)
+    return fig
+
+
+caption = "A training face and a stranger, each beside its reconstruction (Eq. 3)."
+dimensions = [1, 5, 10, 25, 50, 100, 200, 389]
+lab.explore(draw_rebuilt, dimensions, "eigenfaces, d", caption, orl, start=50)
+
+# %% [markdown]
+# The outline and the lighting come first, and the details that make a person come late. With all 389 directions the
+# training face comes back exactly, because 390 centred points span no more than 389 dimensions. The stranger never does:
+# part of that face lies outside everything that the training faces span. For recognition on ORL, the paper keeps 50.
+#
+# ## 2.1 2DPCA: two-dimensional PCA
+#
+# 2DPCA [35] leaves each image as a matrix $\mathbf{A}_i$ (the paper's $\mathbf{x}_i^m$) and multiplies it by a direction
+# $\mathbf{v}$ that is as long as one row. That turns every row of pixels into one number. As in PCA we want the results
+# to vary as much as possible about their mean:
+#
+# $$
+# \frac{1}{N}\sum_i \|(\mathbf{A}_i - \bar{\mathbf{A}})\,\mathbf{v}\|^2 = \mathbf{v}^T\mathbf{G}\mathbf{v},
+# $$
+#
+# $$
+# \mathbf{G} = \frac{1}{N}\sum_i (\mathbf{A}_i - \bar{\mathbf{A}})^T(\mathbf{A}_i - \bar{\mathbf{A}}), \tag{4}
+# $$
+#
+# where $\bar{\mathbf{A}}$ is the mean image (Eq. 5). So the directions are the leading eigenvectors of $\mathbf{G}$.
+# This is PCA with every row of every centred image as a sample. It has many more samples and far fewer features than
+# eigenfaces have, so its directions are easier to estimate. It shrinks only the width: five directions leave a
+# 112 × 92 image with 112 × 5 numbers.
+#
+# Take two images of 2 × 3 pixels. They differ much in the first two pixels of the top row, and a little in the last
+# pixel of the bottom row.
+
+# %%
+images = np.array([[[5, 5, 1], [1, 1, 3]], [[1, 1, 1], [1, 1, 1]]])
+centred = images - images.mean(axis=0)  # Eq. 5
+G = np.mean([A.T @ A for A in centred], axis=0)  # Eq. 4
+v = eigen(G)[1][:, 0]
+columns = ["left", "middle", "right"]
+show(np.c_[G, v], "G, and its first eigenvector v.", columns, [*columns, "v"])
+agree(centred @ v, TwoDPCA(1, reduce="width").fit_transform(images), "TwoDPCA")
+
+# %% [markdown]
+# $\mathbf{G}$ says which columns of pixels vary together. The first direction adds the left and middle ones, which keeps
+# the large difference and loses the small one.
+#
+# ### Where 2DPCA fails
+#
+# All rows have to share the same directions. Take images of one diagonal line, which differ only in its brightness. One
+# number describes each image, and PCA finds it. But the line crosses every row in a different column.
+
+# %%
+lines = np.array([brightness * np.eye(8) for brightness in (-1, 0, 1)])
+by_rows = eigen(np.mean([A.T @ A for A in lines], axis=0))[0]
+by_pca = PCA(1).fit(lines.reshape(3, 64)).explained_variance_ratio_[0]
+kept = f"{by_pca:.1%} in PCA and {by_rows[0] / by_rows.sum():.1%} in 2DPCA"
+lab.say(f"The share of the variance that one direction keeps is {kept}.", sources=TOY)
+
+# %% [markdown]
+# Here $\mathbf{G}$ is a multiple of the identity, so no direction is better than another. Faces suit 2DPCA better,
+# since neighbouring rows of an upright face look much alike.
+#
+# ## 2.1 BPCA: block-based PCA
+#
+# BPCA [34] cuts one image into small blocks, and solves Eq. 1 with those blocks as the samples. Each block is replaced
+# by its first two coordinates, so the result is still laid out like the image. The paper's blocks are 5 × 5 and overlap
+# by one pixel. As it words the method, every image gets a PCA of its own. We project the blocks without subtracting
+# their mean, a [choice](../../docs/departures.md) made because it fits the paper's Table 2 better.
+#
+# Our toy image is a bright vertical bar. Cut into overlapping 2 × 2 blocks from left to right, it has a dark block, a
+# rising edge, a bright block, a falling edge and another dark block.
+
+
+# %%
+def block_pca(image, size):
+    blocks = sample_blocks(image[None], size).reshape(-1, size * size)
+    V = eigen(np.cov(blocks.T))[1][:, :2]
+    return V, blocks @ V
+
+
+bar = np.array([[0, 0, 4, 4, 0], [0, 0, 4, 4, 0]])
+V, Y = block_pca(bar, 2)
+pixels = ["top left", "top right", "bottom left", "bottom right"]
+kinds = ["dark", "rising", "bright", "falling", "dark"]
+show(V.T, "The two directions.", ["v₁", "v₂"], pixels)
+show(Y[:5].T, "The coordinates of the five blocks.", ["y₁", "y₂"], kinds)
+by_library = BlockPCA(2, 2, centre=False).fit_transform([bar])
+agree(Y, by_library.reshape(-1, 2), "BlockPCA")
+
+# %% [markdown]
+# The first direction adds up the four pixels, so it measures brightness. The second takes right from left, so it
+# measures slope. Together they tell all four kinds of block apart.
+#
+# ### Where BPCA fails
+#
+# Since every image chooses its own directions, a coordinate need not mean the same in two images. Lay the bar on its
+# side:
+
+# %%
+V, Y = block_pca(bar.T, 2)
+show(V.T, "The directions for a horizontal bar.", ["v₁", "v₂"], pixels)
+show(Y[::2].T, "Its blocks, from top to bottom.", ["y₁", "y₂"], kinds)
+
+# %% [markdown]
+# The second direction now takes bottom from top, and a horizontal edge gets exactly the coordinates that a vertical edge
+# had. A classifier sees only the coordinates, so it cannot tell them apart. `BlockPCA` with `shared=True` avoids this by
+# learning one set of directions from all training images.
+#
+# Here are both variants on a face, with the paper's settings.
+
+# %% tags=["hide-input"]
+face = orl.images[0]
+fitted = TwoDPCA(5, reduce="width").fit(orl.images)
+U = fitted.components_.T
+V, Y = block_pca(face, 5)
+fig, axes = panels(5, width=1.35, height=2.1)
+show_image(axes[0], face, "original")
+show_image(axes[1], fitted.mean_ + (face - fitted.mean_) @ U @ U.T, "2DPCA,\nrebuilt")
+directions = montage(V.T.reshape(2, 5, 5), 1, gap=1)
+show_image(axes[2], directions, "BPCA,\ndirections", stretch=True)
+for k in (0, 1):
+    title = f"BPCA,\ncoordinate {k + 1}"
+    show_image(axes[3 + k], Y[:, k].reshape(28, 23), title, stretch=True)
+caption = "A face, rebuilt by 2DPCA from five numbers a row, and as BPCA describes it."
+lab.figure(fig, caption, orl)
+
+# %% [markdown]
+# 2DPCA keeps the face sharp from top to bottom and smears it sideways, the only way in which it reduces. BPCA again finds
+# brightness and slope: its first coordinate is a small copy of the face, and its second marks the edges.
+#
+# ## 2.2 KPCA: kernel PCA
+#
+# No line separates the two rings, but a third feature, the distance from the centre, would. Kernel PCA [7] sends each
+# sample through a nonlinear function $\Phi$ into a *feature space* with many such features, and does PCA there. It never
+# computes $\Phi$. All it needs are the inner products, and a *kernel* supplies those. The paper uses the Gaussian one:
+#
+# $$
+# K_{ij} = \Phi(\mathbf{x}_i) \cdot \Phi(\mathbf{x}_j) = e^{-\|\mathbf{x}_i - \mathbf{x}_j\|^2 / 2\sigma^2}. \tag{6}
+# $$
+#
+# **Why inner products are enough.** A principal component lies in the span of the samples, so write it as
+# $\mathbf{v} = \sum_i \alpha_i \Phi(\mathbf{x}_i)$. The samples' coordinates along it are then
+# $\mathbf{K}\boldsymbol{\alpha}$, their scatter is $\boldsymbol{\alpha}^T\mathbf{K}^2\boldsymbol{\alpha}$, and its squared
+# length is $\boldsymbol{\alpha}^T\mathbf{K}\boldsymbol{\alpha}$. With $\mathbf{A} = \mathbf{K}^2$ and
+# $\mathbf{B} = \mathbf{K}$, it is enough to solve
+#
+# $$
+# \mathbf{K}\boldsymbol{\alpha} = \lambda\boldsymbol{\alpha}, \qquad \|\boldsymbol{\alpha}\|^2 = 1/\lambda,
+# $$
+#
+# where the second condition gives $\mathbf{v}$ unit length. For a new sample $\mathbf{x}$, let $z_i$ be its kernel value
+# with training sample $i$. Its $k$-th coordinate is
+#
+# $$
+# \mathbf{v}_k \cdot \Phi(\mathbf{x}) = \boldsymbol{\alpha}_k^T \mathbf{z}. \tag{7}
+# $$
+#
+# The paper assumes that the samples are centred in feature space. To make them so, replace $\mathbf{K}$ by
+# $\mathbf{HKH}$, where the *centring matrix* $\mathbf{H} = \mathbf{I} - \mathbf{1}\mathbf{1}^T/N$ subtracts means, and
+# take the mean column of $\mathbf{K}$ from $\mathbf{z}$.
+#
+# ### KPCA on four points
+#
+# The rings in one dimension are four points on a line, two inside and two outside. We take $\sigma = 1$.
+
+
+# %%
+def kernel(P, Q, width):
+    return np.exp(-cdist(P, Q, "sqeuclidean") / (2 * width**2))  # Eq. 6
+
+
+X = np.array([[-3], [-0.5], [0.5], [3]])
+K = kernel(X, X, 1)
+H = np.eye(4) - 1 / 4
+values, vectors = eigen(H @ K @ H)
+alpha = vectors[:, :1] / np.sqrt(values[0])
+places = ["at -3", "at -0.5", "at 0.5", "at 3"]
+show(np.c_[K, H @ K @ alpha], "K, and the coordinate y.", places, [*places, "y"])
+
+# %% [markdown]
+# Read $\mathbf{K}$ as similarity: the inner points resemble each other, and the outer ones resemble almost nothing. The
+# first coordinate puts the inner pair on one side and the outer pair on the other, which no linear function of $x$ can
+# do. By Eq. 7, a new point at 0 should join the inner pair, and one at 2.8 the outer. Scikit-learn's `KernelPCA` writes
+# the width as `gamma` $= 1/2\sigma^2$.
+
+# %%
+new = np.array([[0], [2.8]])
+Y = (kernel(new, X, 1) - K.mean(axis=0)) @ alpha  # Eq. 7
+show(Y, "Two new points.", ["at 0", "at 2.8"], ["y"])
+agree(Y, KernelPCA(1, kernel="rbf", gamma=0.5).fit(X).transform(new), "KernelPCA")
+
+# %% [markdown]
+# ### Where KPCA fails
+#
+# Everything rests on $\sigma$, the distance up to which two samples count as similar. Here are the rings at the width
+# `sigma`, at a tenth of it, and at ten times it.
+
+# %% tags=["hide-input"]
+fig, axes = panels(3, width=2.25, height=2.7)
+for ax, width in zip(axes, [sigma / 10, sigma, sigma * 10]):
+    kpca = KernelPCA(2, kernel="rbf", gamma=1 / (2 * width**2), eigen_solver="dense")
+    draw_classes(ax, kpca.fit_transform(rings), ring, f"σ = {width:g}", size=12)
+    ax.set_xlabel("first coordinate")
 axes[0].set_ylabel("second coordinate")
-lab.figure(fig, "PCA can only turn the rings. The kernel pulls the dense inner ring out of the outer one.", TOY)
+legend_above(fig)
+caption = "KPCA of the two rings at three widths. Class 2 is the inner ring."
+lab.figure(fig, caption, TOY)
 
 # %% [markdown]
-# ## 2.3 Locally linear embedding
+# At the middle width, a straight line can separate the rings. When $\sigma$ is too small, each point resembles only
+# itself and a few others. $\mathbf{K}$ is then close to the identity, each component describes one small clump, and the
+# other points pile up near the origin. When $\sigma$ is too large, $e^{-t} \approx 1 - t$ makes the kernel a linear
+# function of the squared distance. Centring turns that into the ordinary inner product, so KPCA becomes PCA and the
+# rings come back unchanged. Remember this limit when KPCA and PCA score almost alike in
+# [Table 1](3_3_1_vectors.ipynb).
 #
-# On a smooth surface each point is close to a weighted mean of its $K$ neighbours. LLE finds those weights, and
-# then looks for points in the plane that the *same* weights rebuild:
+# ## 2.4 LPP: locality preserving projection
 #
-# $$\min_\omega \sum_i \Bigl\|\mathbf{x}_i - \sum_j \omega_{ij}\mathbf{x}_j\Bigr\|^2, \qquad
-# \min_{\mathbf{y}} \sum_i \Bigl\|\mathbf{y}_i - \sum_j \omega_{ij}\mathbf{y}_j\Bigr\|^2. \tag{8, 9}$$
+# LPP [11] is linear, like PCA, but asks for something else: samples that are close should stay close. Join each sample to
+# its $K$ nearest neighbours, which makes the *neighbour graph*, and give each edge a weight $\zeta_{ij}$. The *heat
+# kernel* weight is the Gaussian of Eq. 6; pairs without an edge get 0. A direction is penalised for every edge that it
+# stretches:
 #
-# With more neighbours than dimensions, many sets of weights fit exactly, so a small ridge picks one. The second
-# problem is solved by the lowest eigenvectors of $(I - \omega)^T(I - \omega)$, after the constant one.
-
-# %%
-X, position = make_s_curve(600, random_state=seed)
-X[:, 1] *= 3  # a wider sheet
-N, distance = len(X), cdist(X, X)
-near = np.argsort(distance, axis=1)[:, 1 : n_neighbors + 1]
-
-omega = np.zeros((N, N))
-for i in range(N):
-    gram = (X[near[i]] - X[i]) @ (X[near[i]] - X[i]).T
-    w = np.linalg.solve(gram + 1e-3 * np.trace(gram) * np.eye(n_neighbors), np.ones(n_neighbors))
-    omega[i, near[i]] = w / w.sum()
-M = (np.eye(N) - omega).T @ (np.eye(N) - omega)
-
-by_lle = LLE(2, n_neighbors).fit_transform(X)
-assert same(np.linalg.eigh(M).eigenvectors[:, 1:3], by_lle)
-
-# %% [markdown]
-# The paper names three relatives. **ONPP** minimises Eq. 9 over linear maps $\mathbf{y} = \mathbf{V}^T\mathbf{x}$
-# with orthonormal $\mathbf{V}$. The **spectral embedding** swaps `M` for the Laplacian $L = D - \zeta$ of the
-# neighbour graph $\zeta$, solving $L\mathbf{y} = \lambda D \mathbf{y}$. **Hessian LLE** swaps it for a measure of
-# curvature: in each neighbourhood's own plane, the part of a function that is quadratic rather than linear. It needs
-# $K > d(d+3)/2$, which rules it out for 50 dimensions.
-
-# %%
-centred = X - X.mean(axis=0)
-by_onpp = ONPP(2, n_neighbors).fit_transform(X)
-assert same(centred @ np.linalg.eigh(centred.T @ M @ centred).eigenvectors[:, :2], by_onpp)
-
-joined = (omega != 0) | (omega != 0).T
-D = np.diag(joined.sum(axis=1))
-by_spectrum = SpectralEmbedding(2, affinity="precomputed", random_state=seed).fit_transform(1.0 * joined)
-assert same(linalg.eigh(D - joined, D)[1][:, 1:3], by_spectrum)
-
-curvature = np.zeros((N, N))
-for i in range(N):
-    u, v = np.linalg.svd(X[near[i]] - X[near[i]].mean(axis=0)).U[:, :2].T
-    bent = np.linalg.qr(np.c_[np.ones(n_neighbors), u, v, u * u, u * v, v * v]).Q[:, 3:]
-    curvature[np.ix_(near[i], near[i])] += bent @ bent.T
-hessian = LocallyLinearEmbedding(n_neighbors=n_neighbors, method="hessian", eigen_solver="dense")
-by_hessian = hessian.fit_transform(X)
-angle = linalg.subspace_angles(np.linalg.eigh(curvature).eigenvectors[:, 1:3], by_hessian).max()
-lab.say(f"Our Hessian LLE and scikit-learn's differ in detail: their planes lie {np.degrees(angle):.1f}° apart.")
+# $$
+# \min_{\mathbf{v}} \sum_{ij} \zeta_{ij}\,(y_i - y_j)^2, \qquad y_i = \mathbf{v}^T\mathbf{x}_i. \tag{10}
+# $$
+#
+# **From Eq. 10 to an eigenproblem.** Multiply out the square, and let the diagonal matrix $\mathbf{D}$ hold each
+# sample's total weight, $D_{ii} = \sum_j \zeta_{ij}$:
+#
+# $$
+# 2\sum_i D_{ii}\,y_i^2 - 2\sum_{ij}\zeta_{ij}\,y_i y_j = 2\,\mathbf{y}^T\mathbf{L}\mathbf{y}.
+# $$
+#
+# The matrix $\mathbf{L} = \mathbf{D} - \boldsymbol{\zeta}$ is the *graph Laplacian*. Sending all samples to one point
+# would cost nothing, so their weighted scatter $\mathbf{y}^T\mathbf{D}\mathbf{y}$ is fixed at 1. Now put in
+# $\mathbf{y} = \mathbf{X}^T\mathbf{v}$:
+#
+# $$
+# \min_{\mathbf{v}} \mathbf{v}^T\mathbf{XLX}^T\mathbf{v}, \quad \mathbf{v}^T\mathbf{XDX}^T\mathbf{v} = 1, \tag{11}
+# $$
+#
+# $$
+# \mathbf{XLX}^T\mathbf{v} = \lambda\,\mathbf{XDX}^T\mathbf{v}. \tag{12}
+# $$
+#
+# This is a minimum, so we want the *smallest* eigenvalues.
+#
+# ### LPP on six points
+#
+# A, B and C lie in one row, and D, E and F in another, 4 higher. Each point is joined to its one nearest neighbour, and
+# an edge counts if either end asks for it.
 
 
 # %%
-def show_sheet(maps, caption):
-    fig = plt.figure(figsize=(2.3 * (len(maps) + 1), 2.5))
-    ax = fig.add_subplot(1, len(maps) + 1, 1, projection="3d", elev=8, azim=-70)
-    ax.scatter(*X.T, c=position, s=5, linewidths=0, depthshade=False)
-    ax.set(title="the sheet", xticks=[], yticks=[], zticks=[])
-    for place, (name, Y) in enumerate(maps.items(), start=2):
-        ax = fig.add_subplot(1, len(maps) + 1, place, title=name, xticks=[], yticks=[])
-        ax.scatter(*Y.T, c=position, s=6, linewidths=0)
-    lab.figure(fig, caption, TOY)
+def graph(X, k, width):
+    nearest = np.argsort(cdist(X, X), axis=1)[:, 1 : k + 1]
+    joined = np.zeros((len(X), len(X)), dtype=bool)
+    np.put_along_axis(joined, nearest, True, axis=1)
+    return (joined | joined.T) * kernel(X, X, width)
 
 
-show_sheet(
-    {"LLE": by_lle, "Hessian LLE": by_hessian, "spectral": by_spectrum, "ONPP": by_onpp},
-    "LLE and its relatives on a bent sheet. ONPP is linear, so it can only choose a side to look from.",
-)
-
-# %% [markdown]
-# ## 2.4 Locality preserving projection
-#
-# LPP is the spectral embedding restricted to linear maps. It penalises a direction for separating neighbours, with
-# weights $\zeta_{ij}$ on the edges of the graph:
-#
-# $$\min_{\mathbf{v}} \sum_{ij} \zeta_{ij} (\mathbf{v}^T\mathbf{x}_i - \mathbf{v}^T\mathbf{x}_j)^2
-# \quad\Longrightarrow\quad \mathbf{X L X}^T \mathbf{v} = \lambda\, \mathbf{X D X}^T \mathbf{v}. \tag{10 to 12}$$
-#
-# Two long, thin clusters show how that differs from keeping variance.
-
-# %%
-side = np.arange(200) % 2
-P = np.random.RandomState(seed).standard_normal((200, 2)) * [2.0, 0.06] + np.c_[np.zeros(200), 2.0 * side]
-P -= P.mean(axis=0)
-squared = cdist(P, P, "sqeuclidean")
-edges = squared <= np.sort(squared, axis=1)[:, [n_neighbors]]
-zeta = (edges | edges.T) * np.exp(-squared / 2) - np.eye(200)
+apart = np.array([[0, 0], [2, 0], [5, 0], [0, 4], [2, 4], [5, 4]])
+zeta = graph(apart, 1, 2)
 D = np.diag(zeta.sum(axis=1))
-v = linalg.eigh(P.T @ (D - zeta) @ P, P.T @ D @ P)[1][:, :1]
-
-lpp = LPP(1, n_neighbors, sigma=1.0).fit(P)
-assert same(v / np.linalg.norm(v), lpp.components_.T)
+L = D - zeta
+show(L, "The Laplacian L = D - ζ, with σ = 2.", list("ABCDEF"), list("ABCDEF"))
 
 # %% [markdown]
-# LPP's directions need not be at right angles. **OLPP** takes the same first direction, and then each time the best
-# one among those orthogonal to all before it. In the plane that leaves no choice for the second.
+# The negative entries are the edges A–B, B–C, D–E and E–F, with more weight on the shorter ones. Every row adds up to
+# zero. No edge joins the two rows of points, so a direction that sees only the height should cost nothing.
 
 # %%
-assert same(np.c_[lpp.components_.T, linalg.null_space(v.T)], OLPP(2, n_neighbors, sigma=1.0).fit(P).components_.T)
-
-fig, axes = plt.subplots(1, 3, figsize=(10, 2.7), width_ratios=[2, 1, 1])
-axes[0].scatter(*P.T, 8, np.where(side, ORANGE, BLUE), linewidths=0)
-for ax, (name, fitted) in zip(axes[1:], {"PCA": PCA(1).fit(P), "LPP": lpp}.items()):
-    tip = 2 * fitted.components_[0]
-    axes[0].annotate(name, (0, 0), tip, ha="center", va="center", arrowprops=dict(arrowstyle="<-", color=COLOURS[name]))
-    y = fitted.transform(P)[:, 0]
-    ax.hist([y[side == 0], y[side == 1]], 25, color=[BLUE, ORANGE], stacked=True)
-    ax.set(xlabel=f"projection by {name}", ylabel="points")
-axes[0].set(aspect="equal", ylim=(-2, 2.5), xlabel="$x_1$", ylabel="$x_2$")
-lab.figure(fig, "PCA follows the spread and mixes the clusters. LPP keeps neighbours together and so parts them.", TOY)
+X = apart - apart.mean(axis=0)
+values, V = eigen(X.T @ L @ X, X.T @ D @ X)  # Eq. 12
+V = V / np.linalg.norm(V, axis=0)
+names = ["worst", "best"]
+show(np.c_[values, V.T], "The solutions of Eq. 12.", names, ["eigenvalue", "x₁", "x₂"])
+agree(V[:, -1:], LPP(1, 1, sigma=2).fit(apart).components_.T, "LPP")
 
 # %% [markdown]
-# ## 2.5 Isomap
-#
-# Isomap measures distance *along* the sheet, as the shortest path through the neighbour graph (Floyd's algorithm is
-# the two-line loop). Squared distances times $-\frac12$ are inner products up to centring, so kernel PCA's last step
-# turns them into coordinates.
+# The vertical direction has eigenvalue 0, and LPP takes it. On the two long clusters, where PCA failed, the same
+# happens.
 
-# %%
-geodesic = np.where(joined | np.eye(N, dtype=bool), distance, np.inf)
-for k in range(N):
-    geodesic = np.minimum(geodesic, geodesic[:, [k]] + geodesic[k])
-
-by_isomap = Isomap(2, n_neighbors).fit_transform(X)
-assert same(coordinates(-(geodesic**2) / 2), by_isomap)
-
-# %% [markdown]
-# ## 2.6 Curvilinear component analysis
-#
-# CCA keeps plain distances, but cares most for the pairs that end up close in the *output*, so it may tear the
-# sheet to flatten it:
-#
-# $$E = \frac12 \sum_i \sum_{j \ne i} (I_{ij} - O_{ij})^2\, \varphi(O_{ij}). \tag{13}$$
-#
-# There is no eigenproblem. We start from PCA, hold one point at a time, and move all others along their line to it.
-# Step size and the reach of $\varphi$ shrink as we go. Our $\varphi$ is a cheap, close relative of $e^{-O / r}$.
-
-# %%
-random = np.random.RandomState(seed)
-order = np.concatenate([random.permutation(N) for _ in range(20)])
-rates = np.geomspace(0.5, 0.005, len(order))
-reaches = np.geomspace(1, 0.05, len(order)) * distance.sum() / (N * (N - 1))
-
-Y = PCA(2).fit_transform(X)
-for i, rate, r in zip(order, rates, reaches):
-    O = np.linalg.norm(Y - Y[i], axis=1) + 1e-9
-    Y += (rate * (1 + O / (16 * r)) ** -16 * (distance[i] / O - 1))[:, None] * (Y - Y[i])
-
-by_cca = CurvilinearCA(2, n_epochs=20, random_state=seed).fit_transform(X)
-assert np.median(np.abs(cdist(Y, Y) - cdist(by_cca, by_cca))) < 0.01  # the library works in single precision
-
-# %%
-maps = {"PCA": PCA(2).fit_transform(X), "ISOMAP": by_isomap, "CCA": by_cca}
-show_sheet(maps, "Three ways to keep distances: all of them, those along the sheet, and the short ones.")
-
-fig, axes = panels(3, width=2.7, height=2.8, sharey=True)
-for ax, (name, Y) in zip(axes, maps.items()):
-    ax.scatter(distance[:8], cdist(Y[:8], Y), 2, COLOURS[name], alpha=0.4, linewidths=0)
-    ax.axline((0, 0), slope=1, color=RED, linewidth=1)
-    ax.set(title=name, xlabel="distance in space")
-    ax.grid(color=GREY, alpha=0.2)
-axes[0].set_ylabel("distance on the map")
-lab.figure(fig, "A projection can only shorten a distance. To unroll the sheet, long distances have to grow.", TOY)
+# %% tags=["hide-input"]
+lpp = LPP(1, n_neighbors, sigma=1.0).fit(clusters)
+fig, axes = panels(2, width=3.1, height=2.3)
+for ax, (name, fitted) in zip(axes, {"PCA": PCA(1).fit(clusters), "LPP": lpp}.items()):
+    y = fitted.transform(clusters)[:, 0]
+    style = dict(color=[BLUE, RED], label=["class 1", "class 2"], stacked=True)
+    ax.hist([y[cluster == 0], y[cluster == 1]], 25, **style)
+    ax.set(xlabel=f"coordinate from {name}", ylabel="points")
+legend_above(fig)
+caption = "Histograms of the two long clusters: PCA mixes them and LPP separates them."
+lab.figure(fig, caption, TOY)
 
 # %% [markdown]
+# ### Where LPP fails
+#
+# LPP never saw the classes. It separated them only because no edge ran between them. Move the two rows of our six points
+# closer together than the points within a row:
+
+# %% tags=["hide-input"]
+fig, axes = panels(2, width=3.1, height=2.9, sharex=True, sharey=True)
+for ax, P in zip(axes, [apart, apart * [1, 0.25]]):
+    for edge in np.argwhere(np.triu(graph(P, 1, 2))):
+        ax.plot(*P[edge].T, color=SKY, zorder=0, label="edge of the graph")
+    draw_classes(ax, P, np.arange(6) // 3, f"rows {np.ptp(P[:, 1]):g} apart", size=60)
+    v = LPP(1, 1, sigma=2).fit(P).components_[0]
+    style = dict(color=COLOURS["LPP"], width=0.05, label="LPP's direction")
+    ax.arrow(*(P.mean(axis=0) + [1, 0] - v / 2), *v, **style)
+    ax.set(aspect="equal", xlabel="$x_1$")
+axes[0].set_ylabel("$x_2$")
+legend_above(fig)
+caption = "Six points, their neighbour graph and LPP's direction, at two spacings."
+lab.figure(fig, caption, TOY)
+
+# %% [markdown]
+# On the right every point's nearest neighbour belongs to the other class. LPP keeps those pairs together, as it was told
+# to, and merges the classes. Faces can be like this: two people under one light source are often closer than one person
+# under two. [Qiao, Zhang & Chen](../qiao/4_1_why_locality_fails.ipynb) make that their subject.
+#
+# Images bring a second difficulty. With more pixels than samples $\mathbf{XDX}^T$ is singular, so `LPP` first drops the
+# directions in which the training samples do not vary. The paper's experiments also weight edges by the cosine of the
+# angle between two images, not by the heat kernel; [Table 1](3_3_1_vectors.ipynb) says which graph fits its numbers.
+#
+# ### OLPP: orthogonal LPP
+#
+# The solutions of a generalised eigenproblem need not be at right angles, so LPP can distort distances even when it keeps
+# every direction. OLPP [12] adds the constraint $\mathbf{V}^T\mathbf{V} = \mathbf{I}$. It takes LPP's first direction,
+# and then each time the best one among those orthogonal to all before it. In the plane that leaves no choice for the
+# second.
+
+# %%
+orthogonal = np.c_[lpp.components_.T, linalg.null_space(lpp.components_)]
+agree(orthogonal, OLPP(2, n_neighbors, sigma=1.0).fit(clusters).components_.T, "OLPP")
+
+# %% [markdown]
+# LPP is the linear form of an idea that [the next notebook](2_methods_manifolds.ipynb) takes further: trust only the
+# distances between neighbours.
+#
 # ## Things to try
 #
-# - Set `n_neighbors = 60`. The neighbourhoods now reach across the bends. Which maps fold first?
-# - Set `sigma = 3`. Why does kernel PCA turn into PCA?
-# - In the eigenface figure, how many directions do *you* need to recognise the stranger? The paper gives the
-#   classifiers 50.
+# ANSWERS
+#
+# ## References
+#
+# The numbers and details are those of the paper's list.
+#
+# - [1] M. Turk and A. Pentland, Eigenfaces for recognition, *Journal of Cognitive Neuroscience* 3 (1991), 71–86.
+# - [6] R. Duda, P. Hart and D. Stork, *Pattern Classification*, 2nd edition, Wiley, 2001.
+# - [7] B. Schölkopf, A. Smola and K.-R. Müller, Nonlinear component analysis as a kernel eigenvalue problem, *Neural
+#   Computation* 10 (1998), 1299–1319.
+# - [11] X. He and P. Niyogi, Locality preserving projections, *Advances in Neural Information Processing Systems*, 2003.
+# - [12] D. Cai, X. He, J. Han and H.-J. Zhang, Orthogonal Laplacianfaces for face recognition, *IEEE Transactions on
+#   Image Processing* 15 (2006), 3608–3614.
+# - [34] M. Kim, D. Kim and S. Lee, Face recognition using the embedded HMM with second-order block specific
+#   observations, *Pattern Recognition* 36 (2003), 2723–2735.
+# - [35] J. Yang, D. Zhang, A. F. Frangi and J. Yang, Two-dimensional PCA: a new approach to appearance-based face
+#   representation and recognition, *IEEE Transactions on Pattern Analysis and Machine Intelligence* 26 (2004).

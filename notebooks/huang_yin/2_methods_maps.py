@@ -1,129 +1,295 @@
 # %% [markdown]
 # # Huang & Yin 2.7 and 2.8: self-organising maps
 #
-# The [other methods](2_methods.ipynb) solve for all samples at once. A map is a net of nodes, each with a place on
-# a grid and a weight $\mathbf{w}$ in the data's space, that is pulled into the data one sample at a time. The paper
-# says that **the SOM keeps only the order of things, that ViSOM keeps distances too, and that a growing ViSOM copes
-# with sheets too curved for a map of fixed size**.
+# The [projections](2_methods.ipynb) and [embeddings](2_methods_manifolds.ipynb) compute coordinates from the samples. A
+# *self-organising map* (SOM) starts from the coordinates. It is a grid of *nodes*, the paper's neurons. Each node has two
+# positions: a fixed row and column on the grid, and a *weight* $\mathbf{w}$, which is a point in the space of the data.
+# Training pulls the weights into the data, one sample at a time. A sample's coordinates are then the row and column of
+# the node whose weight is nearest to it.
 #
-# **Where we depart from it.** As printed, Eq. 15 lacks a bracket and Eq. 16 adds a number to a vector; we mend both.
-# For the growing map the paper refers to another, which we did not have, so ours is rebuilt from memory of it.
+# The paper says that **the SOM keeps only the order of things, that ViSOM keeps distances too, and that a growing ViSOM
+# copes with manifolds too curved for a map of fixed size**. All three show on the generated points below, each with a
+# case where the method fails. You need only vectors and distances. Equation numbers and references in square brackets are
+# the paper's.
+#
+# **Where we depart from it.** As printed, Eq. 15 lacks a bracket and Eq. 16 adds a number to a vector; we mend both. For
+# the growing map the paper refers to another [27], which we did not have, so ours is rebuilt from memory of it.
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import pdist
 
 from subspace_lab import SOM, GrowingViSOM, ViSOM
 from subspace_lab.methods import map_loops
+from subspace_lab.methods.maps import local_offsets
 from subspace_lab.notebook import DataMode, LabBook, Positive, Profile, Seed, check
 from subspace_lab.report import COLOURS
-from subspace_lab.report.plots import panels
+from subspace_lab.report.plots import GREY, SILVER, legend_above, panels
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the made-up points and the order of learning.
-profile: Profile = "paper"  # This notebook is the same in both profiles.
-data: DataMode = "auto"  # Not used here: the points are made up.
-resolution: Positive = 1.5  # λ, the spacing of the nodes on the rolled sheet.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the generated points and the order of learning.
+seed: Seed = 0
+# This notebook is the same in both profiles.
+profile: Profile = "paper"
+# Not used here: the points are generated.
+data: DataMode = "auto"
+# λ, the spacing of the nodes on the Swiss roll.
+resolution: Positive = 1.5
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("huang_yin/2_methods_maps", profile, out_dir)
 check(Seed, seed=seed)
 TOY = "generated points"
-random = np.random.RandomState(seed)
 
 
-def draw_net(ax, weights, method):
+def show(columns, caption):
+    lab.table(pd.DataFrame(columns).rename_axis("node"), caption, TOY)
+
+
+def agree(ours, theirs):
+    lab.say(f"Largest difference from the library: {np.abs(ours - theirs).max():.4f}.")
+
+
+def draw_grid(ax, weights, method):
     for line in [*weights, *weights.transpose(1, 0, 2)]:
-        ax.plot(*line.T, color=COLOURS[method], linewidth=0.7)
+        ax.plot(*line.T, color=COLOURS[method], linewidth=0.7, label=method)
 
 
 # %% [markdown]
-# ## 2.7 The SOM
+# ## 2.7 SOM: the self-organising map
 #
-# The node $u$ nearest to the sample wins. Every node $l$ then moves towards the sample, the more the closer it is
-# to the winner *on the grid*:
+# Present a sample $\mathbf{x}$. The node $u$ with the nearest weight is the *winner*. If only the winner moved towards the
+# sample, the weights would become cluster centres in no particular order. Kohonen's SOM [25] moves the winner's
+# neighbours *on the grid* as well, so that nodes that are close on the grid come to stand for similar samples.
 #
-# $$\Delta\mathbf{w}_l = \alpha\, \eta(u, l)\, [\mathbf{x} - \mathbf{w}_l], \qquad
-# \eta(u, l) = e^{-d_{ul}^2 / 2\sigma^2}. \tag{14}$$
+# **From that wish to an update rule.** For one sample, charge each node $l$ its squared distance from the sample, weighted
+# by a *neighbourhood function* $\eta$ that falls with its grid distance $d_{ul}$ from the winner:
+#
+# $$
+# \frac12 \sum_l \eta(u, l)\,\|\mathbf{x} - \mathbf{w}_l\|^2, \qquad \eta(u, l) = e^{-d_{ul}^2 / 2\sigma^2}.
+# $$
+#
+# Hold the winner fixed and take one step down the gradient, with the *learning rate* $\alpha$:
+#
+# $$
+# \Delta\mathbf{w}_l = \alpha\,\eta(u, l)\,[\mathbf{x} - \mathbf{w}_l]. \tag{14}
+# $$
+#
+# So each node covers the share $\alpha\eta$ of its way to the sample. The winners change as the weights move, so this
+# motivates the rule but promises no single best map.
+#
+# ### One step on four nodes
+#
+# Our smallest grid is a chain of four nodes, with weights at 0, 1, 2 and 4 on the horizontal axis. The sample is at
+# (1, 1), straight above node 1. We take $\alpha = 0.5$ and $\sigma = 1$.
+
 
 # %%
-grid = np.indices((4, 4)).reshape(2, -1).T
-
-
-def winner_and_pull(W, x, alpha, sigma):
+def neighbourhood(W, grid, x, sigma):
+    """The winner u, each node's grid distance d from it, and η."""
     u = np.linalg.norm(x - W, axis=1).argmin()
-    d = np.linalg.norm(grid - grid[u], axis=1, keepdims=True)
-    return u, d, alpha * np.exp(-(d**2) / (2 * sigma**2))
+    d = np.linalg.norm(grid - grid[u], axis=1)
+    return u, d, np.exp(-(d**2) / (2 * sigma**2))
 
 
-def som_step(W, x, alpha=0.3, sigma=1.0):
-    _, _, alpha_eta = winner_and_pull(W, x, alpha, sigma)
-    return W + alpha_eta * (x - W)
+def som_step(W, grid, x, alpha, sigma):
+    _, _, eta = neighbourhood(W, grid, x, sigma)
+    return W + alpha * eta[:, None] * (x - W)  # Eq. 14
 
+
+chain = np.array([[0], [1], [2], [3]])
+W = np.array([[0, 0], [1, 0], [2, 0], [4, 0]])
+x = np.array([1, 1])
+u, d, eta = neighbourhood(W, chain, x, sigma=1)
+by_som = som_step(W, chain, x, alpha=0.5, sigma=1)
+moved = {"old x₁": W[:, 0], "new x₁": by_som[:, 0], "new x₂": by_som[:, 1]}
+show({"d": d, "αη": 0.5 * eta, **moved}, "One step of the SOM.")
 
 # %% [markdown]
-# ## 2.8 ViSOM
+# The winner goes halfway to the sample. Its two neighbours rise by less, and they also move *inwards*, since the sample
+# lies between them. The far node hardly stirs. Every step contracts the neighbourhood of the winner in this way.
 #
-# Split that pull in two: $\mathbf{x} - \mathbf{w}_l = (\mathbf{x} - \mathbf{w}_u) + (\mathbf{w}_u - \mathbf{w}_l)$.
-# The first part carries the whole neighbourhood along. The second contracts it, and that is what distorts distances.
-# ViSOM turns the second part into a spring whose rest length is $\lambda$ per grid step:
+# ## 2.8 ViSOM: the visualisation-induced SOM
 #
-# $$\Delta\mathbf{w}_l = \alpha\, \eta(u, l)\,
-# \bigl([\mathbf{x} - \mathbf{w}_u] + \beta\, [\mathbf{w}_u - \mathbf{w}_l]\bigr),
-# \qquad \beta = \frac{\|\mathbf{w}_u - \mathbf{w}_l\|}{\lambda\, d_{ul}} - 1. \tag{15}$$
+# ViSOM [26] sets out to stop that contraction, so that one step on the grid always stands for the same distance
+# $\lambda$ in the data, the *resolution*. Split the SOM's pull in two:
+#
+# $$
+# \mathbf{x} - \mathbf{w}_l = [\mathbf{x} - \mathbf{w}_u] + [\mathbf{w}_u - \mathbf{w}_l].
+# $$
+#
+# The first part has the same direction for all nodes, and carries the neighbourhood along with the winner. The second
+# draws each node towards the winner. ViSOM replaces it by a spring. Node $l$ is $\rho_{ul} = \|\mathbf{w}_u -
+# \mathbf{w}_l\|$ from the winner and ought to be $\lambda d_{ul}$ from it, so the second part is multiplied by the
+# relative error $\beta$:
+#
+# $$
+# \Delta\mathbf{w}_l = \alpha\,\eta(u, l)\,
+# \bigl([\mathbf{x} - \mathbf{w}_u] + \beta\,[\mathbf{w}_u - \mathbf{w}_l]\bigr), \tag{15}
+# $$
+#
+# $$
+# \beta = \frac{\rho_{ul}}{\lambda\,d_{ul}} - 1.
+# $$
+#
+# A node that is too far has $\beta > 0$ and is pulled in. One that is too close has $\beta < 0$ and is pushed out. With
+# $\beta = 1$ throughout we would have the SOM again. The outer bracket is the one that the paper omits; without it, the
+# spring would act at full strength on every node, however far from the winner. Here is the same step with $\lambda = 1$.
 
 
 # %%
-def visom_step(W, x, alpha=0.3, sigma=1.0, lam=1.0):
-    u, d, alpha_eta = winner_and_pull(W, x, alpha, sigma)
-    beta = np.linalg.norm(W[u] - W, axis=1, keepdims=True) / (lam * np.maximum(d, 1)) - 1
-    return W + alpha_eta * ((x - W[u]) + beta * (W[u] - W))
+def stretch(W, u, d, lam):
+    """β. The winner has no spring, so any divisor will do for its d = 0."""
+    return np.linalg.norm(W[u] - W, axis=1) / (lam * np.maximum(d, 1)) - 1
 
+
+def visom_step(W, grid, x, alpha, sigma, lam=1.0):
+    u, d, eta = neighbourhood(W, grid, x, sigma)
+    spring = stretch(W, u, d, lam)[:, None] * (W[u] - W)
+    return W + alpha * eta[:, None] * ((x - W[u]) + spring)  # Eq. 15
+
+
+by_visom = visom_step(W, chain, x, alpha=0.5, sigma=1)
+moved = {"old x₁": W[:, 0], "new x₁": by_visom[:, 0], "new x₂": by_visom[:, 1]}
+beta = np.where(d > 0, stretch(W, u, d, 1), np.nan)
+show({"β": beta, "αη": 0.5 * eta, **moved}, "One step of ViSOM.")
+
+# %% tags=["hide-input"]
+fig, axes = panels(2, width=3.3, height=2.1, sharey=True)
+for ax, (method, after) in zip(axes, {"SOM": by_som, "ViSOM": by_visom}.items()):
+    ax.plot(*W.T, "o--", color=GREY, label="before")
+    ax.plot(*after.T, "o-", color=COLOURS[method], label=f"after: {method}")
+    ax.plot(*x, "k*", markersize=11, label="sample")
+    ax.quiver(*W.T, *(after - W).T, angles="xy", scale_units="xy", scale=1, width=0.005)
+    ax.set(title=method, aspect="equal", xlabel="$x_1$", ylim=(-0.3, 1.3))
+axes[0].set_ylabel("$x_2$")
+legend_above(fig)
+lab.figure(fig, "A chain of four nodes, before and after one step of each rule.", TOY)
 
 # %% [markdown]
-# The library runs these same steps in compiled loops. One step of each, from a square net:
+# Nodes 0 and 2 were already at the right distance from the winner, so under ViSOM they rise straight up. Only node 3,
+# which is 3 away where it should be 2, is pulled in. The SOM contracts, and ViSOM shifts.
+#
+# The estimators `SOM` and `ViSOM` take these same steps in compiled loops, which hold the weights as columns in single
+# precision. We give those loops our one sample:
 
 # %%
-W, x = grid.astype(float), np.array([1.4, 2.3])
-one_step = (4, np.float32([x]), np.array([0]), np.array([0.9]), np.array([1.0]))  # columns, samples, order, α, σ
-by_som, by_visom = np.float32(W.T.copy()), np.float32(W.T.copy())
-map_loops.train_som(by_som, *one_step)
-map_loops.train_visom(by_visom, *one_step, 1.0, np.inf)
-assert np.allclose(by_som.T, som_step(W, x, alpha=0.9), atol=1e-5)
-assert np.allclose(by_visom.T, visom_step(W, x, alpha=0.9), atol=1e-5)
-
-fig, axes = panels(2, width=2.9, height=3)
-for ax, (method, moved) in zip(axes, {"SOM": by_som, "ViSOM": by_visom}.items()):
-    draw_net(ax, W.reshape(4, 4, 2), "before")
-    draw_net(ax, moved.T.reshape(4, 4, 2), method)
-    ax.plot(*x, "k*", markersize=11)
-    ax.set(title=method, aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
-lab.figure(fig, "One large step towards the star, from the grey net. The SOM contracts; ViSOM shifts.", TOY)
+# The grid's width, the samples, their order, and α and σ for each step
+one_step = (4, np.float32([x]), np.array([0]), np.array([0.5]), np.array([1.0]))
+som_columns, visom_columns = np.float32(W.T.copy()), np.float32(W.T.copy())
+map_loops.train_som(som_columns, *one_step)
+map_loops.train_visom(visom_columns, *one_step, 1.0, np.inf)
+agree(np.r_[by_som, by_visom], np.r_[som_columns.T, visom_columns.T])
 
 # %% [markdown]
-# Thousands of such steps, with $\alpha$ and $\sigma$ shrinking, make a map. Give both a square of points with one
-# crowded corner.
+# ## A SOM and a ViSOM as they train
+#
+# Training is thousands of such steps. At first $\sigma$ is large, so the grid moves as a whole and puts itself in order.
+# Then $\sigma$ and $\alpha$ shrink, and the nodes settle into the detail. To see what each rule does with uneven data, we
+# take a square of points with one crowded corner. Both grids have 11 × 11 nodes and start from the same random tangle.
 
 # %%
-square = np.vstack([random.uniform(0, 10, (600, 2)), random.normal(2.5, 0.8, (900, 2))])
-trained = {"SOM": SOM((14, 14), random_state=seed), "ViSOM": ViSOM((14, 14), 1.0, random_state=seed)}
-fig, axes = panels(2, width=3.4, height=3.6, sharex=True, sharey=True)
-fidelity = {}
-for ax, (method, estimator) in zip(axes, trained.items()):
-    on_map = estimator.set_params(interpolate=True).fit_transform(square)
-    fidelity[method] = np.corrcoef(pdist(on_map[::5]), pdist(square[::5]))[0, 1]
-    ax.scatter(*square.T, 3, "#BBBBBB", linewidths=0)
-    draw_net(ax, estimator.weights_, method)
-    ax.set(title=method, aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
-lab.figure(fig, "The SOM spends its nodes where the data is. ViSOM stays a ruler.", TOY)
-words = "Distances on the map and in the data correlate by {SOM:.3f} for the SOM and {ViSOM:.3f} for ViSOM."
-lab.say(words.format(**fidelity))
+random = np.random.RandomState(seed)
+square = np.r_[random.uniform(0, 10, (600, 2)), random.normal(2.5, 0.8, (900, 2))]
+grid = np.indices((11, 11)).reshape(2, -1).T
+
+
+def train(step, n_steps=5000):
+    """The weights at the start and after each step."""
+    random = np.random.RandomState(seed)
+    history = [random.uniform(3, 7, (len(grid), 2))]
+    samples = square[random.randint(len(square), size=n_steps)]
+    rates, radii = np.geomspace(0.2, 0.01, n_steps), np.geomspace(5, 1, n_steps)
+    for x, alpha, sigma in zip(samples, rates, radii):
+        history.append(step(history[-1], grid, x, alpha, sigma))
+    return np.reshape(history, (-1, 11, 11, 2))
+
+
+histories = {"SOM": train(som_step), "ViSOM": train(visom_step)}
+for method, history in histories.items():
+    gaps = np.linalg.norm(np.diff(history[-1], axis=0), axis=2)
+    lab.say(f"**{method}:** rows end {gaps.min():.2f} to {gaps.max():.2f} apart.")
+
+
+# %% tags=["hide-input"]
+def draw_training(steps):
+    fig, axes = panels(2, width=3.1, height=3.5, sharex=True, sharey=True)
+    for ax, (method, history) in zip(axes, histories.items()):
+        ax.scatter(*square[::2].T, 4, SILVER, linewidths=0, label="sample")
+        draw_grid(ax, history[steps], method)
+        ax.set(title=f"after {steps} steps", aspect="equal", xlabel="$x_1$")
+    axes[0].set(ylabel="$x_2$", xlim=(-4, 13), ylim=(-4, 13))
+    legend_above(fig)
+    return fig
+
+
+caption = "A SOM and a ViSOM on a square with a crowded corner. Lines join grid nodes."
+moments = [0, 5, 20, 100, 500, 1500, 3000, 5000]
+lab.explore(draw_training, moments, "steps", caption, TOY, start=5000)
 
 # %% [markdown]
-# The spring has a price. $\beta$ has no upper limit, and once $\alpha\eta\beta > 2$ each correction overshoots by
-# more than the error it corrects. The library stops and says so.
+# TRAINTEXT
+#
+# The library's estimators differ from this loop in three ways. They start flat on the plane of the first two principal
+# components, which spares them the untangling. Their $\sigma$ ends at 1.5. And in 15% of its steps `ViSOM` presents a
+# node's own weight as the sample, which keeps nodes that never win in line; that too is from our memory of its sources.
+#
+# ## Between the nodes: local linear projection
+#
+# A winner's row and column are coarse coordinates: all samples that share a winner land on one spot. *Local linear
+# projection* [27] refines them. Along each axis of the grid, project the sample onto the edge from the winner to each of
+# its two neighbours $u'$:
+#
+# $$
+# t = \frac{(\mathbf{x} - \mathbf{w}_u) \cdot (\mathbf{w}_{u'} - \mathbf{w}_u)}
+# {\|\mathbf{w}_{u'} - \mathbf{w}_u\|^2}. \tag{16}
+# $$
+#
+# Then move towards the neighbour with the larger $t$, by $\max(t, 0)$ of a grid step. The printed equation adds this
+# number to the weight $\mathbf{w}_u$, and has the edge the other way round; we add it to the winner's place on the grid.
+# On our chain, a sample at (2.5, 0.3) is won by node 2, and lies a quarter of the way from there to node 3.
+
+# %%
+x, u = np.array([2.5, 0.3]), 2
+edges = W[[u - 1, u + 1]] - W[u]
+back, forward = edges @ (x - W[u]) / np.sum(edges**2, axis=1)  # Eq. 16
+offset = max(forward, 0) if forward >= back else -max(back, 0)
+lab.say(f"t is {back:.2f} back and {forward:.2f} forward: the place is {u + offset}.")
+agree(offset, local_offsets(W[:, None], x[None], np.array([[u, 0]]))[0, 0])
+
+# %% [markdown]
+# ## Where the SOM fails: distances
+#
+# With such coordinates we can test the paper's first two statements. Train the library's estimators on the square, and
+# correlate the distances between samples on the map with their distances in the data. The square is flat already, so a
+# map that keeps distances should reach 1.
+
+
+# %%
+def fidelity(fitted, samples, truth):
+    return np.corrcoef(pdist(fitted.transform(samples)), pdist(truth))[0, 1]
+
+
+som = SOM((14, 14), interpolate=True, random_state=seed).fit(square)
+visom = ViSOM((14, 14), resolution=1.0, random_state=seed).fit(square)
+of_som, of_visom = (fidelity(m, square[::5], square[::5]) for m in (som, visom))
+lab.say(f"The correlation is {of_som:.3f} for the SOM and {of_visom:.3f} for ViSOM.")
+
+# %% [markdown]
+# The SOM magnifies the crowded corner and shrinks the rest, so equal steps on its grid stand for very unequal distances.
+# That is useful if you want detail where the data is dense, and harmful if a classifier is going to measure distances on
+# the map. On ViSOM's grid they can be read off, in units of $\lambda$.
+#
+# ## Where ViSOM fails: too small a resolution
+#
+# A ViSOM spans only about $\lambda$ times its number of nodes, so $\lambda$ has to suit the data. If it is far too small,
+# the samples stretch the springs to many times their length, and $\beta$ has no upper limit. The spring multiplies a
+# node's offset from the winner by $1 - \alpha\eta\beta$. Once $\alpha\eta\beta > 2$, the node is thrown past the winner
+# and ends further away than it began, which makes the next $\beta$ larger still. The library stops and says so.
 
 # %%
 try:
@@ -132,65 +298,117 @@ except ValueError as error:
     lab.say(f"`ValueError`: {error}")
 
 # %% [markdown]
-# ### Between the nodes
+# ## 2.8 gViSOM: the growing ViSOM
 #
-# A winner's grid position is a coarse coordinate. *Local linear projection* refines it: along each grid axis, move
-# towards the neighbour $u'$ for which
+# ViSOM has a second weakness. A grid that starts as one large plane cuts through every layer of a Swiss roll. Each layer
+# then pulls at the nodes nearest to it, and no small step can undo that. The growing ViSOM [27] never gets into this
+# position. It keeps Eq. 15, and adds three rules:
 #
-# $$t = \frac{(\mathbf{x} - \mathbf{w}_u) \cdot (\mathbf{w}_{u'} - \mathbf{w}_u)}
-# {\|\mathbf{w}_{u'} - \mathbf{w}_u\|^2} \tag{16}$$
+# 1. **Start small**, as a patch of 5 × 5 nodes that lies on the data.
+# 2. **Learn only from samples within reach** of their winner, so that other layers cannot pull. Our reach is $2\lambda$
+#    plus the median distance from a sample to its fifth neighbour.
+# 3. **Grow.** Every so often, count the samples within reach that lie more than half a step beyond each border. On the
+#    busiest side, add a row or column by continuing the grid in a straight line:
 #
-# is larger, by $\max(t, 0)$ of a grid step.
+# $$
+# \mathbf{w}_{\text{new}} = 2\,\mathbf{w}_{\text{border}} - \mathbf{w}_{\text{inner}}.
+# $$
+#
+# ### Growing a chain by one node
+#
+# Take five nodes at −2 to 2 on a line, with $\lambda = 1$, and nine samples. Two lie well beyond the left end, but one of
+# those is far away. Three lie just beyond the right end. For the comparison, we give `GrowingViSOM` a learning rate so
+# small that it only grows.
 
 # %%
-visom, x = trained["ViSOM"], np.array([5.2, 4.6])
-w = visom.weights_
-u = np.array(np.unravel_index(np.linalg.norm(x - w, axis=2).argmin(), w.shape[:2]))
-place = u.astype(float)
-for axis in np.eye(2, dtype=int):
-    edges = {sign: w[*(u + sign * axis)] - w[*u] for sign in (1, -1)}
-    t, sign = max(((x - w[*u]) @ edge / (edge @ edge), sign) for sign, edge in edges.items())
-    place += sign * axis * max(t, 0)
-assert np.allclose(place, visom.transform([x])[0])
+samples = np.array([-9, -2.8, -0.9, 0.4, 1.2, 2.2, 2.7, 3.0, 3.2])
+nodes = np.array([-2, -1, 0, 1, 2])
+reach = 2 + np.median(np.sort(np.abs(samples - samples[:, None]), axis=1)[:, 5])
+beyond = np.array([nodes[0] - samples, samples - nodes[-1]])
+left, right = np.sum((beyond > 0.5) & (beyond <= reach), axis=1)
+if right > left:
+    nodes = np.r_[nodes, 2 * nodes[-1] - nodes[-2]]
+else:
+    nodes = np.r_[2 * nodes[0] - nodes[1], nodes]
+lab.say(f"Within the reach of {reach:.1f}: {left} on the left, {right} on the right.")
+lab.say(f"The nodes are now at {nodes.tolist()}.")
+
+only_grows = GrowingViSOM((6, 1), resolution=1.0, learning_rate=1e-9, grow_every=9)
+agree(nodes, only_grows.partial_fit(samples[:, None]).weights_.ravel())
 
 # %% [markdown]
-# ## The growing ViSOM
+# ### Growing along a Swiss roll
 #
-# A net that starts as one large plane cuts through every layer of a roll, and never recovers. The growing map starts
-# as a 5 × 5 patch *on* the sheet, learns only from samples within its reach, and adds a row or column wherever
-# samples lie just beyond its border. `partial_fit` lets us feed it a stream and watch.
+# Each new row starts on a tangent, and learning bends it onto the manifold before the next is added. `partial_fit` lets
+# us feed the map a stream of samples and keep its weights as it goes. For comparison we train a ViSOM of fixed size, and
+# a growing one with twice the resolution. This time the true distances are those along the unrolled surface.
 
 # %%
 check(Positive, resolution=resolution)
 lab.runs_with(resolution=resolution)
-angle, height = np.sqrt(random.uniform((1.5 * np.pi) ** 2, (4 * np.pi) ** 2, 2000)), random.uniform(0, 15, 2000)
-roll, flat = np.c_[angle * np.cos(angle), height, angle * np.sin(angle)], np.c_[angle**2 / 2, height]
-growing = GrowingViSOM((60, 60), resolution, n_steps=40_000, grow_every=400, random_state=seed)
+angle = np.sqrt(random.uniform((1.5 * np.pi) ** 2, (4 * np.pi) ** 2, 2000))
+height = random.uniform(0, 15, 2000)
+roll = np.c_[angle * np.cos(angle), height, angle * np.sin(angle)]
+flat = np.c_[angle**2 / 2, height]  # the length along the spiral, very nearly
 
-fig, axes = plt.subplots(1, 5, figsize=(12, 2.9), subplot_kw=dict(projection="3d", elev=18, azim=-72))
-for ax, passes in zip(axes, [1, 3, 5, 11, 0]):
-    for _ in range(passes):
-        growing.partial_fit(roll[random.permutation(2000)])
-    net = growing if passes else ViSOM((50, 50), resolution, n_steps=40_000, random_state=seed).fit(roll)
-    ax.scatter(*roll[::3].T, s=2, c="#999999", linewidths=0)
-    inside = np.all(
-        (net.weights_ > roll.min(axis=0) - 5) & (net.weights_ < roll.max(axis=0) + 5), axis=2, keepdims=True
-    )
-    draw_net(ax, np.where(inside, net.weights_, np.nan), "gViSOM" if passes else "ViSOM")
-    title = "{} steps: {} × {}".format(net.n_steps_seen_, *net.weights_.shape) if passes else "a fixed ViSOM"
-    ax.set(title=title, xticks=[], yticks=[], zticks=[], xlim=(-13, 14), ylim=(-3, 18), zlim=(-13, 13))
-    ax.set_box_aspect(None, zoom=1.15)
-lab.figure(fig, "The growing map spreads along the roll. On the right, the part of a fixed map that lies near it.", TOY)
+settings = dict(n_steps=40_000, random_state=seed)
+growing, stages = GrowingViSOM((60, 60), resolution, grow_every=400, **settings), {}
+for _ in range(20):
+    growing.partial_fit(roll[random.permutation(2000)])
+    stages[growing.n_steps_seen_] = growing.weights_.copy()
+fixed = ViSOM((50, 50), resolution, **settings).fit(roll)
+coarse = GrowingViSOM((60, 60), 2 * resolution, grow_every=400, **settings).fit(roll)
 
-# %%
-grown, fixed = (np.corrcoef(pdist(som.transform(roll[:400])), pdist(flat[:400]))[0, 1] for som in (growing, net))
-lab.say(
-    f"Distances on the map correlate with those along the sheet by {grown:.2f} for gViSOM and {fixed:.2f} for ViSOM."
+maps = {"gViSOM": growing, "ViSOM": fixed, "gViSOM with λ doubled": coarse}
+for name, fitted in maps.items():
+    score = fidelity(fitted, roll[:400], flat[:400])
+    lab.say(f"**{name}:** distances correlate with the true ones by {score:.2f}.")
+
+# %% tags=["hide-input"]
+shown = {f"{n:,} steps": stages[n] for n in (2000, 8000, 18_000, 40_000)}
+shown |= {"fixed size": fixed.weights_, "λ doubled": coarse.weights_}
+view = dict(projection="3d", elev=18, azim=-72)
+fig, axes = plt.subplots(2, 3, figsize=(7.2, 5.4), subplot_kw=view)
+for ax, (title, weights) in zip(axes.flat, shown.items()):
+    ax.scatter(*roll[::3].T, s=3, c=GREY, linewidths=0, label="sample")
+    near = (weights > roll.min(axis=0) - 5) & (weights < roll.max(axis=0) + 5)
+    visible = np.where(near.all(axis=2, keepdims=True), weights, np.nan)
+    draw_grid(ax, visible, "ViSOM" if title == "fixed size" else "gViSOM")
+    ax.set_title(f"{title}: {weights.shape[0]} × {weights.shape[1]}")
+    ax.set(xticks=[], yticks=[], zticks=[], xlim=(-13, 14), ylim=(-3, 18), zlim=(-13, 13))
+    ax.set_box_aspect(None, zoom=1.1)
+legend_above(fig)
+caption = (
+    "Four stages of a gViSOM on the Swiss roll, then a ViSOM of fixed size and a "
+    "coarser gViSOM. Nodes far from the roll are left out."
 )
+lab.figure(fig, caption, TOY)
 
 # %% [markdown]
+# The patch spreads across the width of the roll and then follows it round, until no samples lie beyond its borders. Its
+# distances are almost exactly those along the surface. The ViSOM of fixed size, with the same rule and the same
+# $\lambda$, stays crumpled across the layers.
+#
+# ### Where gViSOM fails
+#
+# The last panel shows the limit. The layers are 6.3 apart, and with $\lambda$ doubled the reach is longer than that. The
+# map then learns from the next layer as if it were its own, just as a short cut misleads
+# [Isomap](2_methods_manifolds.ipynb). Rule 2 also means that a map cannot cross a gap wider than its reach, so it never
+# finds data that lies in a separate piece. The [introduction](1_introduction.ipynb) measures both noise and pieces.
+#
+# The paper uses these maps twice: on whole faces, to [draw them in two dimensions](3_2_maps.ipynb), and on
+# [blocks of 5 × 5 pixels](3_3_2_blocks.ipynb), where each block is replaced by its row and column on the map.
+#
 # ## Things to try
 #
-# - Set `resolution = 3`. The map's reach, two spacings and a little, now spans the gap between the layers. What
-#   happens?
-# - Set `resolution = 0.7`. How far along the sheet can 60 nodes reach?
+# ANSWERS
+#
+# ## References
+#
+# The numbers and details are those of the paper's list.
+#
+# - [25] T. Kohonen, *Self-Organizing Maps*, 2nd edition, Springer, 1997.
+# - [26] H. Yin, ViSOM: a novel method for multivariate data projection and structure visualization, *IEEE Transactions
+#   on Neural Networks* 13 (2002), 237–243.
+# - [27] H. Yin, On multidimensional scaling and the embedding of self-organising maps, *Neural Networks* 21 (2008),
+#   160–169.

@@ -1,8 +1,16 @@
 # %% [markdown]
 # # Huang & Yin 3.1: the faces
 #
-# The paper tests its methods on five collections of faces. Before any method sees them, it is worth knowing what
-# varies in each, because that decides what a projection has to keep and what it has to throw away.
+# The paper tests its methods on five collections of faces. Section 3.1 only lists them and claims nothing, but much of
+# what happens later can be foreseen from the data alone. A projection has to keep what tells people apart and may throw
+# away the rest, so we ask what varies in each set, and whether the distance between two images says who is in them.
+#
+# **What we find.** In the ORL set, distance is a good guide to identity. In Yale a change of light can move an image
+# further than a change of person. In PIE two images of one person are hardly closer than two images of strangers, and
+# the nearest image shows the right person only because there are so many. Yale also holds some images twice.
+#
+# You need vectors and the Euclidean distance, and in one place the principal components of [section 2](2_methods.ipynb).
+# The [glossary](../../docs/glossary.md) has the other terms.
 #
 # **Where our copies depart from the paper's**
 #
@@ -10,44 +18,60 @@
 # - Our PIE images went through JPEG compression.
 # - The single person is 32 × 32 pixels, not 64 × 64.
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
 from sklearn.metrics import pairwise_distances
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 
-from subspace_lab import NearestNeighbor, nonlinearity_rate
+from subspace_lab import nonlinearity_rate
 from subspace_lab.data import load, make_heads
-from subspace_lab.experiments import leave_condition_out
-from subspace_lab.notebook import DataMode, FaceSets, Folder, LabBook, Profile, Seed, check
+from subspace_lab.notebook import (
+    DataMode,
+    FaceSets,
+    Folder,
+    LabBook,
+    Profile,
+    Seed,
+    check,
+)
 from subspace_lab.papers import huang_yin
-from subspace_lab.report import montage, show_image
-from subspace_lab.report.plots import BLUE, GREY, ORANGE, legend_above, panels, plain
+from subspace_lab.report import montage, show_image, show_mistakes
+from subspace_lab.report.plots import BLUE, GREY, legend_above, panel_grid, plain
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits.
-profile: Profile = "paper"  # This notebook is the same in both profiles.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-datasets: FaceSets = ["orl", "yale", "ar", "pie"]  # Names, or paths to your own faces.
-ar_path: Folder = ""  # Your licensed copy of AR.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
-
-# %%
-lab = LabBook("huang_yin/3_1_data", profile, out_dir)
-check(Seed, seed=seed)
-originals = lab.use(huang_yin.load_faces(datasets, data, ar_path, images_only=True))  # at their full size
-single = lab.use(load("isomap-faces", data=data))
+# Fixes the random splits.
+seed: Seed = 0
+# This notebook is the same in both profiles.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# Names, or paths to your own faces.
+datasets: FaceSets = ["orl", "yale", "ar", "pie"]
+# Your licensed copy of AR.
+ar_path: Folder = ""
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
 # %% [markdown]
-# ## What varies
+# ## What varies in each set
 #
-# Each row below shows **one** person. Look along it for what changes while the identity stays.
+# Each row below shows **one** person, so whatever changes along a row is something that a recogniser must ignore.
 
-# %%
+# %% tags=["hide-input"]
+lab = LabBook("huang_yin/3_1_data", profile, out_dir)
+check(Seed, seed=seed)
+originals = lab.use(huang_yin.load_faces(datasets, data, ar_path, images_only=True))
+single = lab.use(load("isomap-faces", data=data))
+
 shown = [*originals, single]
 heights = [faces.image_shape[0] / faces.image_shape[1] for faces in shown]
-fig, axes = plt.subplots(len(shown), figsize=(9, 0.9 * sum(heights) + 0.3 * len(shown)), height_ratios=heights)
+size = (7.2, 0.72 * sum(heights) + 0.3 * len(shown))
+fig, axes = plt.subplots(len(shown), figsize=size, height_ratios=heights)
 for ax, faces in zip(axes, shown):
     person = faces.images[faces.y == faces.y[0]]
     show_image(ax, montage(person[:: max(1, len(person) // 10)][:10], columns=10))
@@ -55,157 +79,324 @@ for ax, faces in zip(axes, shown):
 lab.figure(fig, "Up to ten images of the first person in each set.")
 
 # %% [markdown]
-# In ORL the head turns a little under steady light. Yale holds the head still and changes the expression or the
-# lamp. PIE is cropped tightly and varies the light a great deal. The single person is a rendered model with
-# exactly three degrees of freedom: two angles of the head and one of the lamp.
+# - In **ORL** the head turns and tilts a little under nearly steady light.
+# - **Yale** holds the head still and changes one thing at a time: the expression, the glasses or the light source. Each
+#   person was photographed under the same eleven *conditions*. Much of each picture is background, on which a light
+#   source at the side throws a large shadow.
+# - **PIE** is cropped tightly and aligned at the eyes. It varies the light a great deal, and the pose a little.
+# - The **single person** is a rendered model with exactly three degrees of freedom: two angles of the head and one of
+#   the light source. So its images lie on a *manifold*, a smooth curved surface, of three dimensions. That is the kind
+#   of data for which the nonlinear methods were invented.
 #
 # ## From pictures to vectors
 #
-# The vector methods want each image as one point $\mathbf{x} \in \mathbb{R}^n$. The paper scales the pixels to
-# $[0, 1]$ and shrinks the larger images first; the block methods of section 3.3.2 keep the full size.
+# The vector methods want each image as one point $\mathbf{x} \in \mathbb{R}^n$, with a coordinate for each pixel. The
+# paper scales the pixels to $[0, 1]$, shrinks the larger images, and lays the pixels end to end. Try that on a picture
+# of 4 × 4 pixels with a bright line down its second column. One way to halve it is to keep every second pixel:
 
 # %%
-sets = [huang_yin.shrunk(faces) for faces in originals]
-rows = {
-    small.title: {
-        "people": len(np.unique(small.y)),
-        "images": len(small.X),
-        "full size": "{} × {}".format(*full.image_shape),
-        "as vectors": "{} × {}".format(*small.image_shape),
-        "dimensions n": small.X.shape[1],
-    }
-    for full, small in zip([*originals, single], [*sets, single])
-}
-lab.table(pd.DataFrame(rows).T.infer_objects(), "The sets as loaded. Sizes are height × width.")
+picture = np.array([[0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 0]])
+picture[1::2, 1::2].ravel()
 
 # %% [markdown]
-# The paper does not say how it shrinks them, but it leaves a fingerprint. Section 4 reports the share of ORL's
-# variance outside the first 20, 40 and 50 principal components. Averaging pixels smooths away fine detail and
-# lowers that share; picking every second pixel does not.
+# That is the smaller picture, row after row, as a point in four dimensions. Another way is to average each square of
+# four pixels, which blurs the line to half its brightness:
+
+# %%
+picture.reshape(2, 2, 2, 2).mean(axis=(1, 3)).ravel()
+
+# %% [markdown]
+# The paper does not say which it does, but one of its results tells them apart. [Section 4](4_nonlinearity.ipynb)
+# reports the share of ORL's variance that lies outside the first 20, 40 and 50 principal components, which it calls
+# the *nonlinearity rate*. Fine detail is spread over many small components, so blurring should lower that share. We
+# halve ORL in both ways and see.
 
 # %%
 orl = lab.use(load("orl", data=data))
 picked = orl.images[:, 1::2, 1::2].reshape(400, -1)
 averaged = orl.images.reshape(400, 56, 2, 46, 2).mean(axis=(2, 4)).reshape(400, -1)
-assert np.array_equal(picked, huang_yin.shrunk(orl).X)
 
 kept = [20, 40, 50]
 shares = {
     "every second pixel": nonlinearity_rate(picked, kept),
     "mean of four pixels": nonlinearity_rate(averaged, kept),
+    "huang_yin.shrunk": nonlinearity_rate(huang_yin.shrunk(orl).X, kept),
     "the paper, on the real ORL": [0.3, 0.21, 0.18],
 }
 frame = pd.DataFrame(shares, [f"{d} components" for d in kept]).T
 lab.table(frame, "Share of ORL's variance that is left over.", orl, digits=3)
 
 # %% [markdown]
-# We chose the convention that fits, and use it for every set: nearest neighbour, no smoothing.
+# Keeping every second pixel gives the paper's three numbers, and averaging misses them all. So the library's
+# `huang_yin.shrunk` picks pixels without smoothing, in every set. We chose that convention because it fits, so the
+# agreement here is no independent check of the paper. These are the sizes that result. The block methods of
+# [section 3.3.2](3_3_2_blocks.ipynb) keep the full size.
+
+# %% tags=["hide-input"]
+sets = [huang_yin.shrunk(faces) for faces in originals]
+rows = {
+    small.title: {
+        "people": len(np.unique(small.y)),
+        "images N": len(small.X),
+        "full size": "{} × {}".format(*full.image_shape),
+        "shrunk": "{} × {}".format(*small.image_shape),
+        "dimensions n": small.X.shape[1],
+    }
+    for full, small in zip([*originals, single], [*sets, single])
+}
+lab.table(pd.DataFrame(rows).T.infer_objects(), "The sets. Sizes are height × width.")
+
+# %% [markdown]
+# ORL and Yale have far fewer images than dimensions. Since $N$ points always fit into a flat subspace of $N - 1$
+# dimensions, most directions of the pixel space hold no data at all, and a curved surface has few points to show its
+# shape. Only PIE has more images than pixels.
 #
-# ## Is a face close to its owner's other faces?
+# ## Does distance tell people apart?
 #
-# LLE, Isomap and LPP all start from Euclidean neighbours. That helps recognition only if two images of one person
-# tend to lie closer together than images of two people.
+# Three of the paper's [methods](2_methods.ipynb), LLE, ISOMAP and LPP, start by joining each image to its nearest
+# neighbours in Euclidean distance,
+#
+# $$\|\mathbf{x} - \mathbf{x}'\| = \sqrt{\sum_{p=1}^{n} (x_p - x'_p)^2},$$
+#
+# and then try to keep those neighbours together. That helps recognition only if the neighbours show the same person.
+# But the sum treats all pixels alike, and does not know a nose from a shadow on the wall. Take one face from Yale, and
+# measure how far it lies from three others.
 
 # %%
-fig, axes = panels(len(sets), height=2.7)
-overlap = {}
-for ax, faces in zip(axes, sets):
-    some = faces.subset(np.random.RandomState(seed).permutation(len(faces.X))[:1500])
-    i, j = np.triu_indices(len(some.X), 1)
-    distance, same = pairwise_distances(some.X)[i, j].round(5), some.y[i] == some.y[j]
-    bins = np.linspace(0, np.ceil(distance.max()), 41)
-    ax.hist(distance[~same], bins, density=True, color=GREY, alpha=0.6, label="two people")
-    ax.hist(distance[same], bins, density=True, color=BLUE, alpha=0.6, label="one person")
-    ax.set(title=plain(faces.title), xlabel="Euclidean distance", yticks=[])
-    overlap[faces.title] = 100 * np.mean(distance[same] > np.median(distance[~same]))
+yale = huang_yin.shrunk(lab.use(load("yale", data=data)))
+condition = yale.factors["condition"]
+four = {
+    "the reference": yale.images[condition == "normal"][0],
+    "another expression": yale.images[condition == "happy"][0],
+    "another light source": yale.images[condition == "leftlight"][0],
+    "another person": yale.images[condition == "normal"][1],
+}
+fig, axes = plt.subplots(1, 4, figsize=(7, 1.8))
+for ax, (change, image) in zip(axes, four.items()):
+    distance = np.linalg.norm(image - four["the reference"])
+    show_image(ax, image, f"{change}\ndistance {distance:.1f}")
+lab.figure(fig, "A face, and three others with their distances from it.", yale)
+
+# %% [markdown]
+# A smile changes few pixels and moves the point only a little. Moving the light source changes a large part of the
+# picture, and carries it further away than a stranger's portrait. To see whether that is typical, we take all pairs of
+# images, and sort them into pairs that show one person and pairs that show two. Of a large set we use a random part.
+
+# %%
+most = 1500  # images of each set
+pairs, summary = {}, {}
+for faces in sets:
+    some = faces.subset(np.random.RandomState(seed).permutation(len(faces.X))[:most])
+    D = pairwise_distances(some.X).round(5)
+    i, j = np.triu_indices(len(D), 1)  # each pair once
+    same = some.y[i] == some.y[j]
+    one, two = pairs[faces.title] = D[i, j][same], D[i, j][~same]
+    np.fill_diagonal(D, np.inf)  # an image is not its own neighbour
+    summary[faces.title] = {
+        "far pairs (%)": 100 * np.mean(one > np.median(two)),
+        "right neighbours (%)": 100 * np.mean(some.y[D.argmin(axis=1)] == some.y),
+    }
+caption = (
+    "Far pairs: pairs of one person that lie further apart than the median pair of "
+    "two people; chance is 50%. Right neighbours: images whose nearest other image "
+    "shows the same person."
+)
+lab.table(pd.DataFrame(summary).T, caption, sets, digits=1)
+
+# %% tags=["hide-input"]
+fig, axes = panel_grid(len(sets), width=2.4, height=2.4)
+for ax, (title, (one, two)) in zip(axes, pairs.items()):
+    bins = np.linspace(0, np.ceil(max(one.max(), two.max())), 41)
+    ax.hist(two, bins, density=True, color=GREY, alpha=0.6, label="two people")
+    ax.hist(one, bins, density=True, histtype="step", lw=2, ec=BLUE, label="one person")
+    ax.set(title=plain(title), xlabel="Euclidean distance", yticks=[])
 axes[0].set_ylabel("density of pairs")
 legend_above(fig)
-lab.figure(fig, "Distances between pairs of images, among at most 1500 per set.", sets)
-caption = "Pairs of one person that lie further apart than the median pair of two people. Chance is 50%."
-lab.table(pd.DataFrame(overlap, ["share (%)"]), caption, sets, digits=1)
+caption = f"Histograms of the distances between images, among at most {most} per set."
+lab.figure(fig, caption, sets)
 
 # %% [markdown]
-# Where the two histograms lie on top of each other, distance mostly measures something other than identity, such
-# as the light. A set like that can still be recognised well, but only through its very nearest neighbours, and so
-# only if it is densely sampled.
+# In ORL the two histograms stand apart, and nearly every image's nearest neighbour shows the same person. Recognition
+# is easy there before any method has run, which leaves little room for one method to beat another. In Yale the pairs of
+# one person have a long tail, which reaches as far as the pairs of strangers.
 #
-# A distance of zero deserves a second look: it means that a set holds the same image twice.
+# In PIE the histograms almost coincide: distance mostly measures something other than identity, such as the light. Yet
+# most nearest neighbours are right. With 170 images of each person, there is usually another of the same person in
+# nearly the same light, and these few pairs make the small excess at the left end. In a set like that, distance
+# helps only through the very nearest neighbours, and so only if the set is densely sampled.
+#
+# ### Duplicate images
+#
+# Yale's histogram has a bar at zero. A distance of zero means that the set holds the same image twice, so we count the
+# distinct images in each set.
 
 # %%
-copies = {faces.title: len(faces.X) - len({row.tobytes() for row in faces.X}) for faces in originals}
-lab.table(pd.DataFrame(copies, ["repeated images"]), "Images that equal an earlier one in every pixel.", originals)
+copies = {
+    faces.title: len(faces.X) - len({row.tobytes() for row in faces.X})
+    for faces in originals
+}
+caption = "Images that equal an earlier one in every pixel."
+lab.table(pd.DataFrame(copies, ["duplicate images"]), caption, originals)
 
 # %% [markdown]
-# When one twin is tested while the other is in training, every method gets that answer for free. The paper does not
-# mention twins, so we keep them for its tables and remove them in the
-# [second look](../beyond/second_look.ipynb).
+# Each of Yale's duplicates is a person's *normal* image, filed again under another condition, mostly *noglasses*. When
+# one of the two is tested while the other is in training, every method gets that answer for free. The paper does not
+# mention them, so we keep them for its tables and remove them in the [second look](../beyond/second_look.ipynb).
 #
-# ## Four ways to split
+# ## Training and test images
 #
-# | Set | Training | Testing | Runs |
+# A recogniser must be scored on images that it has not seen. A *split* divides a set into training images, from which
+# everything is learnt, and test images, which are only classified. Section 3.3 gives each set its own kind of split:
+#
+# | Set | Training | Testing | Splits |
 # |---|---|---|---|
 # | ORL | 3, 4, 5 or 6 random images per person | the rest | 10 each; we draw 30 |
 # | Yale | ten conditions | the eleventh | 11 |
 # | AR | three expressions | the fourth | 4 |
 # | PIE | 100 random images per person | the other 70 | 10 |
 #
-# Every method gets the same splits. The picture shows them for one person.
+# Every method gets the same splits, so that none can be luckier than another in its test images. In the picture each
+# row is a split and each column is an image of one person. For ORL it shows ten splits with five training images.
 
-# %%
-fig, axes = panels(len(sets), height=2.7)
+# %% tags=["hide-input"]
+colours = ListedColormap(["#DCE9F2", BLUE])
+fig, axes = panel_grid(len(sets), width=2.4, height=2.5)
 for ax, faces in zip(axes, sets):
-    [splits] = huang_yin.protocols(faces, [min(5, np.sum(faces.y == faces.y[0]) // 2)], 10, seed).values()
     person = np.flatnonzero(faces.y == faces.y[0])
+    [splits] = huang_yin.protocols(faces, [min(5, len(person) // 2)], 10, seed).values()
     tested = [np.isin(person, split.test) for split in splits]
-    ax.imshow(
-        tested,
-        cmap=ListedColormap(["#DCE9F2", ORANGE]),
-        aspect="auto",
-        interpolation="none",
-    )
+    ax.imshow(tested, cmap=colours, aspect="auto", interpolation="none")
     ax.set(title=plain(faces.title), xlabel="image of the first person")
+    ax.locator_params(integer=True, nbins=5)
 axes[0].set_ylabel("split")
-lab.figure(fig, "Training images are pale blue and test images orange.", sets)
+key = [Patch(color=colours(0), label="training"), Patch(color=BLUE, label="test")]
+fig.legend(handles=key, loc="outside upper center", ncols=2)
+lab.figure(fig, "Which of one person's images each split trains and tests on.", sets)
 
 # %% [markdown]
-# The two kinds of split mean different things. Random splits are repeats of one experiment, so their spread is
-# noise. Yale's splits are eleven *different* experiments, and their spread mostly says that some conditions are
-# harder than others. The nearest neighbour on raw pixels shows which.
+# The two kinds of split mean different things. Random splits are repeats of one experiment, so their spread is noise.
+# Yale's diagonal is eleven *different* experiments, each of which asks the recogniser to cope with a condition that it
+# has never seen.
+#
+# ### One split by hand
+#
+# Here is the split of Yale that tests on the light from the left. The classifier is the simplest of the paper's four,
+# the *nearest neighbour*: a test image is given the name of the closest training image. We reduce nothing yet, and use
+# all the pixels.
 
 # %%
-yale = huang_yin.shrunk(lab.use(load("yale", data=data)))
-accuracy = {}
-for split in leave_condition_out(yale.factors["condition"]):
-    classifier = NearestNeighbor().fit(yale.X[split.train], yale.y[split.train])
-    accuracy[yale.factors["condition"][split.test[0]]] = 100 * classifier.score(yale.X[split.test], yale.y[split.test])
-accuracy = pd.Series(accuracy).sort_values(kind="stable")
+X, y = yale.X, yale.y
+train, test = condition != "leftlight", condition == "leftlight"
+
+classifier = KNeighborsClassifier(n_neighbors=1).fit(X[train], y[train])
+predicted = classifier.predict(X[test])
+nearest = classifier.kneighbors(X[test], return_distance=False)[:, 0]
+
+images = yale.images
+fig = show_mistakes(images[test], images[train][nearest], y[test], predicted, most=5)
+caption = "Faces lit from the left, above the training images that they were taken for."
+lab.figure(fig, caption + " The numbers name the people.", yale)
+
+# %% [markdown]
+# Two thirds of the faces are misnamed, and most of them as the same man. They do not look like him. But he sits further
+# to the right in his pictures than anyone else, so his dark hair covers the pixels on which the others' shadows fall.
+# The classifier has matched the shadow, and not the face.
+#
+# ### All eleven splits
+#
+# scikit-learn's `LeaveOneGroupOut` repeats that for each condition in turn.
+
+# %%
+scores = cross_val_score(classifier, X, y, groups=condition, cv=LeaveOneGroupOut())
+accuracy = pd.Series(100 * scores, np.unique(condition)).sort_values(kind="stable")
 
 fig, ax = plt.subplots(figsize=(6, 3))
 ax.bar_label(ax.barh(accuracy.index, accuracy, color=GREY), fmt="%.0f", padding=3)
 ax.set(xlabel="accuracy without any reduction (%)", ylabel="condition left out")
-lab.figure(fig, "Yale, one condition at a time.", yale)
+lab.figure(fig, "Bars of the accuracy on each of Yale's conditions.", yale)
 errors = 100 - accuracy
 lab.say(
-    f"The three hardest conditions ({', '.join(accuracy.index[:3])}) make {errors.iloc[:3].sum() / errors.sum():.0%} "
-    "of the errors. Remember this when Table 1 shows large spreads for Yale."
+    f"The three hardest conditions ({', '.join(accuracy.index[:3])}) make "
+    f"{errors.iloc[:3].sum() / errors.sum():.0%} of the errors.",
+    sources=yale,
 )
 
 # %% [markdown]
+# A new expression does little harm, and a new light source does a great deal. Remember this when
+# [Table 1](3_3_1_vectors.ipynb) shows large spreads for Yale. They mostly say that some conditions are harder than
+# others for every method, so two methods should be compared condition by condition.
+#
 # ## When the real faces cannot be had
 #
-# With no data and no network, the notebooks run on heads that the library draws from an identity, a pose, a lamp
-# and an expression. Everything made from them is labelled as a stand-in, and none of it is compared with the paper.
+# With no data and no network, the notebooks run on *stand-ins*: heads that the library draws from an identity, a pose,
+# a light source and an expression. They let every cell run, but they are not the paper's faces. Everything made from
+# them is labelled as a stand-in, and none of it is compared with the paper.
 
 # %%
 heads = make_heads(n_people=3, n_images=10, seed=seed, pose=0.5, light=1.0)
-fig, ax = plt.subplots(figsize=(8, 3))
+fig, ax = plt.subplots(figsize=(7, 2.7))
 show_image(ax, montage(heads.images, columns=10))
-lab.figure(fig, "Three rendered people.", heads)
+lab.figure(fig, "Three rendered people, a row of ten images each.", heads)
 
 # %% [markdown]
+# The [next section](3_2_maps.ipynb) draws the real faces in two dimensions.
+#
 # ## Things to try
 #
-# - Change `seed`. Which of the split pictures change, and which cannot?
-# - Put the path of a folder of your own faces, one subfolder per person, into `datasets`. How far do its two
-#   histograms overlap?
-# - Set `data = "standin"`. In what ways are the rendered heads easier or harder than the real ones?
+# **1. Change `seed`.** Which panels of the picture of the splits change, and which cannot?
+#
+# <details><summary>Answer</summary>
+#
+# ORL's and PIE's panels change, since their training images are drawn at random. Yale's diagonal stays,
+# and so does every accuracy on Yale: its splits are fixed by the conditions. That makes Yale the best place to check an
+# implementation against the paper, because luck cannot explain a gap there.
+#
+# </details>
+#
+# **2. Set `most = 300`** in the cell that measures the distances. What happens to PIE's two numbers?
+#
+# <details><summary>Answer</summary>
+#
+# The far pairs move little, from 41% to 37%, but the right neighbours fall from 71% to 35%. Thinning a set does not
+# change how far apart a typical pair lies. It removes the rare partner in the same light, on which the nearest neighbour
+# relied: about 9 images per person are left, instead of 44.
+#
+# </details>
+#
+# **3. Take away each image's brightness and contrast.** In the split by hand, after the first line, add
+# `X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)`. Does that cure Yale's hard conditions?
+#
+# <details><summary>Answer</summary>
+#
+# Only a little. With the light from the left the accuracy goes from 33% to 40%, and from the right from 53% to 67%,
+# which is one and two more faces out of 15. A light source at the side does not scale all pixels alike. It moves the
+# shadows, and no single factor undoes that.
+#
+# </details>
+#
+# **4. Set `data = "standin"`.** Are the rendered heads easier or harder than the real ones?
+#
+# <details><summary>Answer</summary>
+#
+# Harder, for the nearest neighbour. The right neighbours fall from 98% to 68% for ORL, from 79% to 62% for Yale and from
+# 71% to 56% for PIE, although the three sets keep their order. So an accuracy on stand-ins says nothing of the paper's.
+#
+# </details>
+#
+# To see the same pictures for faces of your own, put the path of a folder, with one subfolder per person, into
+# `datasets`.
+#
+# ## References
+#
+# As listed in the paper, under its numbers.
+#
+# - ORL: [40] F. Samaria and A. Harter, Parameterisation of a stochastic model for human face identification, *IEEE
+#   Workshop on Applications of Computer Vision*, 1994.
+# - Yale: [2] P. Belhumeur, J. Hespanha and D. Kriegman, Eigenfaces vs. Fisherfaces: recognition using class specific
+#   linear projection, *IEEE Transactions on Pattern Analysis and Machine Intelligence* 19, 1997.
+# - AR: [41] A. Martínez and R. Benavente, *The AR face database*, CVC Technical Report 24, 1998.
+# - PIE: [42] T. Sim, S. Baker and M. Bsat, The CMU pose, illumination, and expression database, *IEEE Transactions on
+#   Pattern Analysis and Machine Intelligence* 25, 2003. The crops are those of [12] D. Cai, X. He, J. Han and H.-J.
+#   Zhang, Orthogonal Laplacianfaces for face recognition, *IEEE Transactions on Image Processing* 15, 2006.
+# - The single person: [9] J. Tenenbaum, V. de Silva and J. Langford, A global geometric framework for nonlinear
+#   dimensionality reduction, *Science* 290, 2000.

@@ -1,31 +1,38 @@
 # %% [markdown]
 # # Huang & Yin 3.3.1: six reductions, four classifiers (Table 1)
 #
-# This is the paper's central experiment. Each face is reduced to a few dozen numbers by PCA or by one of five more
-# elaborate methods, and then recognised by one of four classifiers. The paper finds that **no method is best
-# throughout, that most differences are not significant, and that PCA keeps up with the rest**.
+# This is the paper's central experiment. Each face is strung out as one long vector of pixels, reduced to 50 or 100
+# numbers by PCA or by one of five more elaborate methods, and then recognised by one of four classifiers. If faces lie
+# on a curved manifold, a method that can follow the curve should keep more of what tells people apart. The paper finds
+# instead that **no method is best throughout, that most differences are not significant, and that PCA keeps up with
+# the rest**.
 #
-# **What the paper leaves open, and what we chose**, once for all data sets:
+# **What we find.** Most of the table comes back, and so does its message. On ORL no method gains more than about a
+# point over PCA on average. Yale is too small to decide. On PIE there are large gains with the nearest-neighbour
+# classifier, but they vanish with a better one, and merely rescaling PCA's coordinates gains about as much.
 #
-# - Reductions are fitted on the training images only, and then map the test images.
-# - LPP's graph joins all images of one person. The paper calls its methods unsupervised, but its numbers fit this
-#   graph.
-# - The soft k-NN classifier has no formula in the paper. We use the city-block distance, because it fits.
-# - CCA's output is turned by a random rotation, since its cost prefers none.
-# - "LDA" is Fisher's directions at unit length followed by the nearest neighbour, and the SVM is linear.
+# We first meet the classifiers, then recognise the faces of one split by hand, and then fill in the whole table. You
+# should know [PCA](2_methods.ipynb) and have seen [the faces](3_1_data.ipynb). The other five reductions can stay black
+# boxes for now, and the [glossary](../../docs/glossary.md) has the terms.
 #
-# [Other readings](../beyond/readings.ipynb) shows what the rivals of each choice give. The methods themselves are
-# explained in [section 2](2_methods.ipynb), and the data in [3.1](3_1_data.ipynb).
+# **Two of our choices matter from the start.** Every reduction learns from the training images only. And our LPP uses
+# their labels, because the paper's numbers fit that, although it calls its methods unsupervised. The other choices are
+# listed at the end.
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.colors import ListedColormap
+from sklearn.decomposition import PCA, KernelPCA
 from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 
-from subspace_lab import LPP, NearestNeighbor, SoftKNN  # noqa: F401
+from subspace_lab import LPP, FisherNN, NearestNeighbor, SoftKNN  # noqa: F401
 from subspace_lab.experiments import gains
 from subspace_lab.notebook import (
     Count,
@@ -41,201 +48,424 @@ from subspace_lab.notebook import (
     Several,
     Splits,
     Width,
+    require,
 )
 from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
 from subspace_lab.papers.agreement import OUR_BASELINES
 from subspace_lab.papers.huang_yin import TABLE1
-from subspace_lab.report import NAMES, by_method, gain_over
-from subspace_lab.report.plots import gain_panels
+from subspace_lab.report import by_method, gain_over, show_mistakes
+from subspace_lab.report.plots import BLUE, ORANGE, gain_panels, legend_above
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits and CCA's order of updates.
-profile: Profile = "paper"  # quick uses 3 random splits on ORL and 1 on PIE, not 30 and 10.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-datasets: FaceSets = ["orl", "yale", "ar", "pie"]  # Names, or paths to your own faces.
-ar_path: Folder = ""  # Your licensed copy of AR.
-n_splits: Splits = None  # Random splits per cell; none leaves it to the profile.
-train_sizes: Several[Count] = [3, 4, 5, 6]  # Training images per person, on ORL and your own faces.
-n_components: Mapped[Count] = {"orl": 50, "yale": 50, "ar": 140, "pie": 100}  # Dimensions kept.
-sigma: Mapped[Width] = {"orl": 15, "yale": 30, "ar": 10, "pie": 20}  # Width of KPCA's Gaussian kernel.
-n_neighbors: Mapped[Count] = {"orl": 24, "yale": 36, "ar": 36, "pie": 84}  # LLE's K.
-radius: Mapped[Positive] = {"orl": 17, "yale": 30, "ar": 20, "pie": 25}  # Isomap's ε.
-n_epochs: Mapped[Count] = {"orl": 30, "yale": 70, "ar": 10, "pie": 20}  # CCA's passes over the data.
-transductive: bool = False  # Let the unsupervised reductions see the test images too.
-own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random splits and CCA's order of updates.
+seed: Seed = 0
+# quick uses 3 random splits on ORL and 1 on PIE, not 30 and 10.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# Names, or paths to your own faces.
+datasets: FaceSets = ["orl", "yale", "ar", "pie"]
+# Your licensed copy of AR.
+ar_path: Folder = ""
+# Random splits per cell; none leaves it to the profile.
+n_splits: Splits = None
+# Training images per person, on ORL and your own faces.
+train_sizes: Several[Count] = [3, 4, 5, 6]
+# Dimensions kept.
+n_components: Mapped[Count] = {"orl": 50, "yale": 50, "ar": 140, "pie": 100}
+# Width of KPCA's Gaussian kernel.
+sigma: Mapped[Width] = {"orl": 15, "yale": 30, "ar": 10, "pie": 20}
+# LLE's K.
+n_neighbors: Mapped[Count] = {"orl": 24, "yale": 36, "ar": 36, "pie": 84}
+# Isomap's ε.
+radius: Mapped[Positive] = {"orl": 17, "yale": 30, "ar": 20, "pie": 25}
+# CCA's passes over the data.
+n_epochs: Mapped[Count] = {"orl": 30, "yale": 70, "ar": 10, "pie": 20}
+# Let the unsupervised reductions see the test images too.
+transductive: bool = False
+# Further methods, each as "NAME=SOURCE:OBJECT".
+own_methods: list[str] = []
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("huang_yin/3_3_1_vectors", profile, out_dir)
-warnings.filterwarnings("ignore", ".*neighbours together|.*other warnings")  # with labels, LPP has few directions
+# With labels, LPP has fewer directions than it is asked for, and would say so.
+warnings.filterwarnings("ignore", ".*neighbours together|.*other warnings")
 
 # %% [markdown]
-# ## The classifiers
+# ## The four classifiers
 #
-# The nearest neighbour (NN) adds up squared differences, so one badly matched component can outweigh all the
-# others. In the soft k-NN classifier each component has a vote of its own. As we read it, a test image
-# $\mathbf{y}$ goes to the training image $\mathbf{y}_i$ at the least city-block distance,
+# Recognition has two stages. The reduction turns each image into a short vector $\mathbf{y}$ of $d$ coordinates. The
+# classifier then names the person from $\mathbf{y}$ alone. The paper tries four classifiers, so that a reduction cannot
+# win just because it suits one of them.
 #
-# $$\sum_{k=1}^{d} |y_k - y_{ik}|.$$
+# ### Two that compare: NN and soft k-NN
 #
-# A case small enough to check by hand: A agrees with the query except for one wild component, and B is a little off
-# everywhere.
+# The *nearest neighbour* (NN) gives a test image $\mathbf{y}$ the name of the training image $\mathbf{y}_i$ with the
+# least sum of squared differences. In the *soft k-NN* classifier [29], each coordinate gives its own support to each
+# training image, and the support is added up. The paper has no formula for that. Its numbers fit the sum of absolute
+# differences, or *city-block distance*, so that is what we use:
+#
+# $$
+# \text{NN: } \min_i \sum_{k=1}^{d} (y_k - y_{ik})^2,
+# \qquad
+# \text{soft k-NN: } \min_i \sum_{k=1}^{d} |y_k - y_{ik}|.
+# $$
+#
+# Does the square matter? Let the test image be $(0, 0, 0, 0)$. Training image A agrees with it except in one coordinate,
+# which is far off. B is a little off everywhere.
 
 # %%
 known, names = np.array([[0, 0, 0, 7], [2, 2, 2, 2]]), ["A", "B"]
-query = np.zeros((1, 4))
+new = np.zeros((1, 4))
+squares = np.sum((new - known) ** 2, axis=1)
+sizes = np.sum(np.abs(new - known), axis=1)
 
-squares, sizes = np.sum((query - known) ** 2, axis=1), np.sum(np.abs(query - known), axis=1)
-toy = pd.DataFrame([squares, sizes], ["NN", "soft k-NN"], names)
-toy["picks"] = [rule.fit(known, names).predict(query)[0] for rule in (NearestNeighbor(), SoftKNN(vote="city-block"))]
-lab.table(toy, "How far A and B are from the query for each classifier.", "a toy case", digits=0)
+toy = pd.DataFrame([squares, sizes], ["NN", "soft kNN"], names)
+rules = NearestNeighbor(), SoftKNN(vote="city-block")
+toy["picks"] = [rule.fit(known, names).predict(new)[0] for rule in rules]
+lab.table(toy, "How far A and B are from the test image.", "a toy case", digits=0)
 
 # %% [markdown]
-# The wild component costs A the nearest neighbour's choice, but not the vote. Unlike NN, the vote depends on the axes:
-# turn them, and it changes. The other two classifiers learn from the labels which directions matter.
+# Squaring lets one large difference outweigh all the others, so `NearestNeighbor` rejects A. `SoftKNN` forgives it.
+# That helps when a single coordinate records something irrelevant, such as the side from which the light falls. The
+# drawback is that the city-block distance depends on the axes: rotate them, and it changes.
+#
+# ### Two that learn: LDA and the SVM
+#
+# Neither of those rules learns which differences matter. The other two do, from the labels.
+#
+# - *Linear discriminant analysis* (LDA) [2] finds the directions along which the people's means lie far apart, compared
+#   with the spread of each person's own images. `FisherNN` projects on those, and then takes the nearest neighbour. The
+#   [other paper's section 2](../qiao/2_methods.ipynb) derives the directions.
+# - A *support vector machine* (SVM) [43] separates two people by the flat boundary that stays furthest from the images
+#   of both. `LinearSVM` draws one for every pair of people, and the person who wins the most pairs is chosen.
+#
+# Here are all four on two made-up people with three images each. Lighting moves an image a long way to the left or
+# right. Only the small difference in height says who it is.
+
+# %% tags=["hide-input"]
+points = np.array([[-5, -0.9], [0, -1.2], [5, -0.8], [-3, 1.2], [2, 0.8], [7, 1.1]])
+person = np.repeat([0, 1], 3)
+across, up = np.meshgrid(np.linspace(-6, 8, 84), np.linspace(-3, 3, 40))
+places = np.column_stack([across.ravel(), up.ravel()])
+pale = ListedColormap(["#CCE3F0", "#FAECCC"])
+
+fig, axes = plt.subplots(2, 2, figsize=(6.6, 3.7), sharex=True, sharey=True)
+for ax, (name, rule) in zip(axes.flat, huang_yin.vector_classifiers().items()):
+    given = rule.fit(points, person).predict(places).reshape(up.shape)
+    ax.pcolormesh(across, up, given, cmap=pale)
+    ax.scatter(*points[:3].T, color=BLUE, label="first person")
+    ax.scatter(*points[3:].T, color=ORANGE, marker="^", label="second person")
+    ax.set(title=name, xlabel="lighting", ylabel="identity", aspect="equal")
+    ax.label_outer()
+legend_above(fig)
+caption = "Six training images. Each place is shaded by the person it is taken for."
+lab.figure(fig, caption, "a toy case")
+
+# %% [markdown]
+# NN's boundary zigzags: a face can be taken for the other person just because that person was photographed in a similar
+# light. Soft k-NN does not cure this. LDA and the SVM have learnt to ignore the lighting, and cut straight across.
+# Keep this picture in mind for PIE, where the light varies a great deal. A reduction that plays down the lighting will
+# help NN, but LDA and the SVM can do that for themselves.
+#
+# ## One split by hand
+#
+# A *split* divides the images into a training set and a test set. We take the first split of Table 1's first row, in
+# which three random images of each person in ORL are known and the other seven are to be recognised.
+
+# %% tags=["hide-input"]
+faces = lab.use(huang_yin.first_faces(datasets, data, ar_path))
+given = dict(n_components=n_components, sigma=sigma)
+case = huang_yin.vector_cases([faces], train_sizes, seed, profile, 1, **given)[0]
+faces, train, test = case.dataset, case.splits[0].train, case.splits[0].test
+X, y = faces.X, faces.y
+d = min(case.settings.n_components, len(train) - 1, X.shape[1])
+lab.say(
+    f"`X` has a row of {X.shape[1]} pixels for each image, and `y` names the person. "
+    f"The split has {len(train)} rows in `train` and {len(test)} in `test`. "
+    f"We keep `d` = {d} dimensions."
+)
+
+# %% [markdown]
+# PCA followed by the nearest neighbour is the classic *eigenface* recogniser [1], and in scikit-learn it takes two lines.
+# The pipeline fits both stages on the training images, so the test images have no say in the directions.
 
 # %%
-lab.show_source(huang_yin.vector_classifiers)
+model = make_pipeline(PCA(d, svd_solver="full"), KNeighborsClassifier(1))
+predicted = model.fit(X[train], y[train]).predict(X[test])
+
+right = predicted == y[test]
+lab.say(f"It recognises {right.sum()} of {len(test)} images, or {right.mean():.1%}.")
 
 # %% [markdown]
-# ## The experiment
+# That share is the *accuracy*, which the paper calls the classification rate. To see why the rest went wrong, we ask
+# the classifier which training image was nearest to each.
+
+# %%
+pca, classifier = model[0], model[1]
+Y_train, Y_test = pca.transform(X[train]), pca.transform(X[test])
+nearest = train[classifier.kneighbors(Y_test, return_distance=False)[:, 0]]
+
+with lab.optional():
+    require(faces.images is not None, "images")
+    fig = show_mistakes(faces.images[test], faces.images[nearest], y[test], predicted)
+    lab.figure(fig, "PCA's mistakes. The numbers name the people.", faces)
+
+# %% [markdown]
+# @@MISTAKES
 #
-# These are the six reductions. The paper tuned one setting for each of four of them, per data set; its values are
-# the defaults in the parameters cell.
+# ### Another reduction
+#
+# Would a nonlinear reduction put these right? Only the pipeline's first stage has to change. Here is kernel PCA with
+# the paper's width $\sigma$, which scikit-learn wants as $\gamma = 1 / 2\sigma^2$.
+
+# %%
+gamma = 1 / (2 * case.settings.sigma**2)
+kpca = KernelPCA(d, kernel="rbf", gamma=gamma, eigen_solver="dense")
+rival = make_pipeline(kpca, KNeighborsClassifier(1)).fit(X[train], y[train])
+rival_right = rival.predict(X[test]) == y[test]
+
+lab.say(
+    f"KPCA scores {rival_right.mean():.1%}. "
+    f"Test images that both get wrong: {np.sum(~right & ~rival_right)}. "
+    f"Only PCA: {np.sum(~right & rival_right)}. "
+    f"Only KPCA: {np.sum(right & ~rival_right)}."
+)
+
+# %% [markdown]
+# The two fail on nearly the same faces. So the difference between their scores rests on very few images, and
+# another split could reverse it. This is why the experiment is repeated on many splits, and why all methods must get
+# the same ones: a hard split is hard for all of them.
+#
+# ### Another classifier
+#
+# Now keep PCA's coordinates and change the second stage. scikit-learn calls the city-block distance `manhattan`. Its
+# own LDA scales the directions differently, so for that one we take `FisherNN`. Dividing all coordinates by one number
+# matters only to the SVM, whose penalty `C` on training errors then means the same after every reduction.
+
+# %%
+classifiers = {
+    "NN": KNeighborsClassifier(1),
+    "soft kNN": KNeighborsClassifier(1, metric="manhattan"),
+    "LDA": FisherNN(),
+    "SVM": SVC(kernel="linear", C=100, tol=1e-6),
+}
+scale, by_hand = Y_train.std(), {}
+for name, classifier in classifiers.items():
+    classifier.fit(Y_train / scale, y[train])
+    by_hand[name] = 100 * classifier.score(Y_test / scale, y[test])
+lab.table(pd.DataFrame([by_hand], ["PCA"]), "Accuracy (%) on this split.", faces)
+
+# %% [markdown]
+# On this split the choice of classifier moves the score more than the change from PCA to KPCA did.
+#
+# ## The whole experiment
+#
+# Table 1 is nothing more than those steps, for six reductions, on every split of every set. Here are the reductions.
+# PCA, KPCA and `LPP` are explained in [section 2](2_methods.ipynb), and `LLE`, `Isomap` and `CurvilinearCA` (CCA) in
+# [its second part](2_methods_manifolds.ipynb). The paper tuned one setting for each of the four nonlinear ones, per data
+# set. Its values are the defaults in the parameters cell.
 
 # %%
 lab.show_source(huang_yin.vector_methods)
 
 # %% [markdown]
-# A *case* is a data set with its splits and settings. Each reduction is fitted once per split, and scored with all
-# four classifiers. The work is spread over the processor's cores and cached, so the first run takes a few minutes and
-# the next a few seconds. A cell whose settings you change is marked, and is no longer held against the paper.
-#
-# On ORL we draw 30 splits where the paper has 10, so that a gap between us is its luck and not ours as well.
+# In the next cell a *case* is a data set with its splits and settings. `TABLE1.run` fits each reduction once per split
+# and scores it with all four classifiers. It uses all the processor's cores and keeps its results, so the first run
+# takes minutes and the next one seconds. On ORL we draw 30 splits where the paper has 10, to make our own means steadier.
 
 
 # %% tags=["experiment"]
 def methods(settings):
     reducers = huang_yin.vector_methods(settings)
-    # To add a method, give it a line like the next. Any scikit-learn transformer will do.
+    # To add any scikit-learn transformer, give it a line like the next.
     # reducers["LPP, no labels"] = LPP(settings.n_components, n_neighbors=2)
     return reducers
 
 
 sets = lab.use(huang_yin.load_faces(datasets, data, ar_path))
-chosen = dict(n_components=n_components, sigma=sigma, n_neighbors=n_neighbors, radius=radius, n_epochs=n_epochs)
+chosen = dict(n_components=n_components, sigma=sigma, n_neighbors=n_neighbors)
+chosen |= dict(radius=radius, n_epochs=n_epochs)
 cases = huang_yin.vector_cases(sets, train_sizes, seed, profile, n_splits, **chosen)
-scores = TABLE1.run(cases, methods, huang_yin.vector_classifiers(), transductive, own_methods)
+classifiers = huang_yin.vector_classifiers()
+scores = TABLE1.run(cases, methods, classifiers, transductive, own_methods)
 table1 = lab.score_table(TABLE1, scores)
 
+first = scores[["method", "split", "classifier", "score"]].head(4).set_index("method")
+lab.table(first, f"The first of the {len(scores)} rows of scores.", sets[0])
+
 # %% [markdown]
-# ## Table 1
+# These are the four scores that we got by hand. Averaging such rows over the splits gives one cell of the table.
 #
-# The layout is the paper's. In each row the best method is bold, and the others carry the p-value of a test against
-# it. The test is the paper's too, as far as its numbers reveal it: one-sided and unpaired.
+# ## Table 1: recognition from vectors
+#
+# Each cell has our mean and standard deviation over the splits, and the paper's mean at the bottom. In each row the
+# best method is marked, and the others carry the *p-value* of the paper's t-test against it. A small p-value says that
+# the luck of the splits would seldom make so large a gap. A cell whose settings you change loses the paper's number.
 
 # %%
-tests = p_against_best(scores[~scores.method.isin(OUR_BASELINES)], within=TABLE1.row)
-caption = "Table 1. Correct classification (%): mean ± standard deviation over the splits (p-value)."
+of_paper = scores[~scores.method.isin(OUR_BASELINES)]
+tests = p_against_best(of_paper, within=TABLE1.row)
+caption = "Table 1. Accuracy (%): mean ± standard deviation over the splits."
 lab.show_scores(TABLE1, table1, caption, tests)
 
 # %% [markdown]
-# Our spreads are standard deviations. The paper's carry that name, but behave like mean absolute deviations, which
-# are smaller and so make its p-values smaller. The [second look](../beyond/second_look.ipynb) shows this. None of our
-# verdicts rests on these p-values.
+# **On ORL, read down before you read across.** Going from three training images to six gains PCA eight points or more,
+# which is more than separates any two methods in a row. PCA, KPCA, Isomap and CCA stay close together, while LPP and LLE
+# fall behind as the training set grows. Our CCA leads every row, by about a point. In the paper the winner changes from
+# row to row.
 #
-# ## Against the published table
+# **On Yale, look at the spreads.** They are huge, because each split tests another condition, and a face lit from the
+# side is hard for every method. LPP leads all four rows, as in the paper, but it is the only reduction that was told who
+# is who.
 #
-# The rule was fixed in advance. A cell **matches** within 1 point or, with random splits, within the 95% range by
-# which two such means differ by chance (never more than 3 points). It is **close** within 3 points.
-
-# %%
-lab.compare(TABLE1, table1)
-
-# %%
-fig, ax = plt.subplots(figsize=(5.6, 5.4))
-agreement_plot(ax, table1)
-lab.figure(fig, "Every comparable cell of Table 1. Perfect agreement is the diagonal.", sets, save="table1_agreement")
-
-# %%
-lab.show_misses(TABLE1, table1)
-
-# %% [markdown]
-# The misses gather in LLE's column on ORL, where we score lower. Those cells come back if the embedding is fitted on
-# the test images too, as [other readings](../beyond/readings.ipynb) shows. We keep the table as it is, because a test
-# image that helped to shape the reduction is no longer a fair test.
+# **On PIE, compare the first row with the last.** With NN, LPP and LLE are far ahead of PCA. With the SVM both are
+# *behind* it, and PCA is level with the best. This is what the toy picture led us to expect if their advantage lies in
+# playing down the lighting. We test that idea below.
 #
-# ## Isomap with everything joined
+# ## Does anything beat PCA?
 #
-# Isomap differs from PCA only through the pairs that are *not* joined by an edge, whose distance it measures along
-# the graph. How many are there at the paper's radii?
+# The paper's question is easier to see if we subtract PCA's score from each of the others, on the same splits. We call
+# the difference the *gain*, in percentage points, and average it over a data set's rows. Its 95% interval allows for two
+# kinds of luck: which splits were drawn, and which images happen to be in the data set. The table's p-values ignore the
+# second. The last three rows of the picture are baselines that we add, and come to shortly.
 
-# %%
-gain = gain_over(by_method(table1, TABLE1.row, "ours"), "PCA")
-joined = {}
-for case in cases:
-    faces, epsilon = case.dataset, case.settings.radius
-    distances = pairwise_distances(faces.X[:: len(faces.X) // 2000 + 1])
-    joined[faces.title] = {
-        "radius ε": epsilon,
-        "pairs within ε (%)": 100 * np.mean(distances[np.triu_indices(len(distances), 1)] <= epsilon),
-        "largest gap from PCA (points)": gain.ISOMAP[faces.name].abs().max(),
-    }
-lab.table(pd.DataFrame(joined).T, "How local Isomap's graph is, among at most 2000 images per set.")
-
-# %% [markdown]
-# With all pairs joined, Isomap is classical scaling of Euclidean distances, and that is PCA. So the closer the
-# middle column is to 100, the less this column of Table 1 says about nonlinearity.
-#
-# ## Three baselines that the paper lacks
-#
-# Is any reduction needed, does it matter which directions are kept, and does their scale matter? We add the raw
-# pixels, a random projection of the same size, and PCA with every component scaled to unit variance (*whitened*).
-
-# %%
-lab.show_source(huang_yin.vector_baselines)
-lab.show_gains(TABLE1, scores)
-
-# %% [markdown]
-# With the nearest neighbour the raw pixels do at least as well as PCA, so PCA saves room and adds no accuracy.
-# Whitening hurts on ORL and helps on PIE. There the leading components are changes of light, and whitening takes away
-# their weight: it gains about as much as the best of the elaborate methods.
-#
-# ## What the table shows
-#
-# Subtracting PCA's score, sample by sample, leaves what the paper is about: the gain from being more elaborate. Its
-# interval allows for the luck of the images and of the splits; [the rule](../../docs/claims.md) says how.
-
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
-    caption = "Mean gains over the rows, with 95% intervals; hollow where those include 0. LPP uses labels."
-    lab.figure(gain_panels(gains(scores, "PCA"), "PCA"), caption, sets, save="table1_gains")
-
-# %%
-wins = tests[tests.best].replace({"dataset": NAMES})
-lab.table(pd.crosstab(wins.dataset, wins.method).rename_axis(None), "How many rows of Table 1 each method wins.", sets)
+    fig = gain_panels(gains(scores, "PCA"), "PCA")
+    caption = "Mean gains over PCA, with 95% intervals. A dot is hollow if its "
+    caption += "interval includes 0. The panels' scales differ. LPP uses labels."
+    lab.figure(fig, caption, sets, save="table1_gains")
 
 # %% [markdown]
-# As in the paper, no method wins on every set. But on ORL our CCA leads in every row, by about a point, where the
-# paper's winners change from row to row. Its ten splits leave more to luck than our thirty, and its LLE and Isomap seem
-# to have seen the test images. Here are its claims about each set. A gain below the margin does not count as beating.
+# A dot to the right of the line is a method that beats PCA. Of the four nonlinear methods only CCA on ORL gets there.
+#
+# We turn the paper's statements into verdicts by [one rule](../../docs/claims.md). "A beats B" is supported if the whole
+# interval lies above zero. "A does not beat B" is supported if it lies below a *margin* of two points, so a gain may be
+# real and still too small to count. Where a claim covers several methods, the intervals are widened to hold for all at
+# once. First ORL:
 
 # %%
-lab.judge("pca_on_orl", "lpp_on_orl", "pca_on_yale", margin=claim_margin)
+lab.judge("pca_on_orl", "lpp_on_orl", margin=claim_margin)
 
 # %% [markdown]
-# The paper reads Yale's large p-values as a tie. But eleven conditions, two of which are far harder than the rest,
-# cannot tell a tie from a gain of several points.
+# Both hold. On Yale the paper finds large p-values, and concludes that no method can be called superior. Is there also
+# evidence that none *is* superior?
+
+# %%
+lab.judge("pca_on_yale", margin=claim_margin)
+
+# %% [markdown]
+# No. Eleven conditions cannot tell a tie from a gain of ten points. "Not significant" does not mean "no difference". PIE
+# has thousands of images and narrow intervals, and there the paper makes a claim for each of three classifiers.
 
 # %%
 lab.judge("pie_with_nn", "pie_with_svm", "pie_with_soft_vote", margin=claim_margin)
 
 # %% [markdown]
+# The gain with NN is beyond doubt. With the SVM, where the paper finds Isomap significantly ahead, the best gain that we
+# find is all but zero.
+#
+# ## Three baselines that the paper lacks
+#
+# A *baseline* is a simple method that an elaborate one ought to beat. Each of ours asks one question.
+#
+# - *No reduction* hands the classifier all the pixels. Does reducing help at all?
+# - A *random projection* keeps $d$ random directions. Does it matter which are kept?
+# - *Whitened PCA* divides each of PCA's coordinates by its standard deviation, so that the first few no longer dominate
+#   the distance. Does their scale matter?
+
+# %%
+lab.show_gains(TABLE1, scores)
+
+# %% [markdown]
+# With NN the raw pixels do about as well as PCA or better, on every set. PCA saves memory and time, but adds no accuracy:
+# it is built to keep distances as they were, misleading ones included. The choice of directions does matter, for on ORL
+# random ones lose five points or more.
+#
+# Whitening is the telling one. It hurts on ORL, where the leading components carry identity. On PIE with NN it gains
+# nearly as much as LPP, and more than any nonlinear method. There the leading components are mostly changes of light, and
+# whitening takes away their weight. So the largest gain in Table 1 can be had with a linear method and no labels, and is
+# no evidence of a curved manifold.
+#
+# ## Why Isomap's column is so like PCA's
+#
+# On PIE the two columns agree to the last digit, which is no accident. Isomap joins all pairs of images that lie within
+# a radius $\varepsilon$, and keeps their straight-line distances. Only the remaining pairs are measured along the graph,
+# and only they can bring in any curvature. How many remain at the paper's radii?
+
+# %% tags=["hide-input"]
+gain = gain_over(by_method(table1, TABLE1.row, "ours"), "PCA")
+joined = {}
+one_per_set = {case.dataset.name: case for case in cases}
+for case in one_per_set.values():
+    dataset, settings = case.dataset, case.settings
+    distances = pairwise_distances(dataset.X[:: len(dataset.X) // 2000 + 1])
+    pairs = distances[np.triu_indices(len(distances), 1)]
+    joined[dataset.title] = {
+        "radius ε": settings.radius,
+        "pairs within ε (%)": 100 * np.mean(pairs <= settings.radius),
+        "largest gap from PCA (points)": gain.ISOMAP[dataset.name].abs().max(),
+    }
+caption = "How many pairs Isomap joins, among at most 2000 images per set."
+lab.table(pd.DataFrame(joined).T, caption)
+
+# %% [markdown]
+# Hardly any. With all pairs joined, Isomap looks for coordinates that keep the Euclidean distances, and those are PCA's.
+# The paper chose each radius for the best accuracy, so its search made Isomap as good as linear.
+# [Section 3.3.3](3_3_3_discussion.ipynb) shows that KPCA's best width does the same.
+#
+# ## How close is this to the published table?
+#
+# The lesson is over, and this part checks the reproduction. The paper leaves several things open, which we settled once
+# for all data sets. [Other readings](../beyond/readings.ipynb) shows what the alternatives give.
+#
+# - LPP's graph joins all training images of one person, and soft k-NN is the city-block distance. Both fit the numbers.
+# - CCA's output is rotated at random, since its cost prefers no axes. Only soft k-NN notices.
+# - LDA's directions have unit length, and the SVM is linear.
+# - The t-test is one-sided and unpaired, as far as the printed p-values reveal it.
+# - Our spreads are standard deviations. The paper's behave like mean absolute deviations, which are smaller, as the
+#   [second look](../beyond/second_look.ipynb) shows. None of our verdicts rests on a p-value.
+#
+# A cell **matches** if it is within 1 point of the paper's or, with random splits, within the 95% range by which two such
+# means differ by chance (never more than 3 points). It is **close** within 3 points. This rule was fixed in advance.
+
+# %% tags=["hide-input"]
+fig, ax = plt.subplots(figsize=(5.2, 5))
+agreement_plot(ax, table1)
+caption = "Our cells of Table 1 against the paper's. Equal ones lie on the diagonal."
+lab.figure(fig, caption, sets, save="table1_agreement")
+lab.show_misses(TABLE1, table1)
+
+# %% [markdown]
+# All the misses are LLE on ORL, where we score lower. Most of that gap closes if the embedding is fitted on the test
+# images too, which you can try below. That suggests how the paper's column was made, but does not prove it. We keep our
+# table as it is, because a recogniser in use does not get to see its test images in advance. Here is the verdict on
+# every cell.
+
+# %% tags=["hide-input"]
+lab.compare(TABLE1, table1)
+
+# %% [markdown]
 # ## Things to try
 #
-# Set `datasets = ["orl"]` first, and each of these takes seconds.
+# Set `datasets = ["orl"]`, `train_sizes = [5]` and `n_splits = 5` first, so that a run is short. Our answers are for
+# those settings. Make a guess before you open one.
 #
-# - `radius = 9` makes Isomap's graph local. Does real nonlinearity help it?
-# - `n_components = 5` leaves little room. Do the nonlinear methods pull ahead when it is scarce?
-# - `transductive = True` shows the reductions the test images, without labels. Which method gains most?
+# @@TRY
+#
+# ## References
+#
+# As listed in the paper, under its numbers.
+#
+# - [1] Turk and Pentland (1991). Eigenfaces for recognition. *Journal of Cognitive Neuroscience* 3, 71–86.
+# - [2] Belhumeur, Hespanha and Kriegman (1997). Eigenfaces vs. Fisherfaces: recognition using class specific linear
+#   projection. *IEEE Transactions on Pattern Analysis and Machine Intelligence* 19, 711–720.
+# - [29] Tan, Chen, Zhou and Zhang (2005). Recognizing partially occluded, expression variant faces from single training
+#   image per person with SOM and soft k-NN ensemble. *IEEE Transactions on Neural Networks* 16, 875–886.
+# - [43] Burges (1998). A tutorial on support vector machines for pattern recognition. *Data Mining and Knowledge
+#   Discovery* 2, 121–167.

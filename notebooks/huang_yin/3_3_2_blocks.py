@@ -1,30 +1,32 @@
 # %% [markdown]
 # # Huang & Yin 3.3.2: faces as blocks (Figure 5, Table 2)
 #
-# Section 3.3.1 treated a face as one long vector. Here it stays a picture: it is cut into small blocks, each block
-# is reduced to two numbers, and those numbers make two small *feature faces*. The paper finds that **the
-# self-organising maps mostly beat the PCA variants, ViSOM and gViSOM most of all, though often by little; and that
-# on PIE, 2DPCA is clearly best**.
+# [Section 3.3.1](3_3_1_vectors.ipynb) treated a face as one long vector, so every coordinate depended on every pixel.
+# Here a face stays a picture. It is cut into small *blocks*, and each block is reduced to two numbers. A smile then
+# changes the numbers around the mouth and leaves the rest alone. The paper finds that **self-organising maps mostly beat
+# the variants of PCA at this, ViSOM and gViSOM most of all, though often by little; and that on PIE, 2DPCA is clearly
+# best**.
 #
-# **What the paper leaves open, and what we chose**, once for all data sets:
+# **What we find.** Most of the table comes back, and 2DPCA does win on PIE. On ORL the maps lead with one classifier of
+# the three. Averaged over the classifiers, ORL and Yale cannot show that the maps are better, nor that they are not.
 #
-# - A map learns from the blocks of each split's training images only, for 30,000 steps. A block's features are the
-#   row and column of its winning node.
-# - Block PCA is one PCA per image, as the paper words it, with a fixed rule for the signs. The blocks are projected
-#   without subtracting their mean, because that fits.
-# - 2DPCA reduces the width, as Eq. 4 says.
-# - On a map, each block votes in the soft k-NN classifier with Tan et al.'s confidence, as we recall it. On real values
-#   the vote is the city-block distance, as in Table 1. Both were chosen because they fit.
-# - The growing map is rebuilt from a description: see [the maps](2_methods_maps.ipynb).
-#
-# [Other readings](../beyond/readings.ipynb) shows what the rivals of each choice give.
+# You should have read 3.3.1. [Section 2](2_methods.ipynb) explains 2DPCA and block PCA (BPCA), and
+# [its last part](2_methods_maps.ipynb) the three self-organising maps. The [glossary](../../docs/glossary.md) has the
+# terms. The paper gives no formula for its soft k-NN classifier and no details of gViSOM, so both are our readings. All
+# our choices are listed at the end.
 
-# %%
+# %% tags=["hide-input"]
+import math
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Rectangle
 from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
 
+from subspace_lab import BlockPCA, NearestNeighbor, SoftKNN
 from subspace_lab.experiments import gains
 from subspace_lab.methods.blocks import sample_blocks
 from subspace_lab.notebook import (
@@ -43,194 +45,412 @@ from subspace_lab.notebook import (
 )
 from subspace_lab.papers import agreement_plot, huang_yin, p_against_best
 from subspace_lab.papers.huang_yin import TABLE2
-from subspace_lab.report import COLOURS, show_image
-from subspace_lab.report.plots import gain_panels
+from subspace_lab.report import COLOURS, NAMES, show_image, show_mistakes
+from subspace_lab.report.plots import BLACK, gain_panels
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits and the order in which the maps see the blocks.
-profile: Profile = "paper"  # quick uses 2 random splits on ORL and 1 on PIE, not 30 and 10.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-datasets: FaceSets = ["orl", "yale", "ar", "pie"]  # Names, or paths to your own faces.
-ar_path: Folder = ""  # Your licensed copy of AR.
-n_splits: Splits = None  # Random splits per cell; none leaves it to the profile.
-train_sizes: Several[Count] = [3, 4, 5, 6]  # Training images per person, on ORL and your own faces.
-block_size: Mapped[Count] = 5  # Side of a block in pixels, at least 2. Neighbouring blocks share one line of pixels.
-n_rows: Mapped[Count] = {"orl": 5, "yale": 7, "ar": 13, "pie": 15}  # Numbers that 2DPCA keeps of each row.
-map_size: Mapped[Count] = {"orl": 30, "yale": 13, "ar": 18, "pie": 15}  # Nodes along a side of each map.
-visom_resolution: Mapped[Positive] = {"orl": 0.35, "yale": 0.9, "ar": 0.5, "pie": 0.18}  # ViSOM's λ.
-gvisom_resolution: Mapped[Positive] = {"orl": 0.48, "yale": 0.65, "ar": 0.56, "pie": 0.4}  # gViSOM's λ.
-own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random splits and the order in which the maps see the blocks.
+seed: Seed = 0
+# quick uses 2 random splits on ORL and 1 on PIE, not 30 and 10.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# Names, or paths to your own faces.
+datasets: FaceSets = ["orl", "yale", "ar", "pie"]
+# Your licensed copy of AR.
+ar_path: Folder = ""
+# Random splits per cell; none leaves it to the profile.
+n_splits: Splits = None
+# Training images per person, on ORL and your own faces.
+train_sizes: Several[Count] = [3, 4, 5, 6]
+# Side of a block in pixels, at least 2. Neighbouring blocks share one line of pixels.
+block_size: Mapped[Count] = 5
+# Numbers that 2DPCA keeps of each row.
+n_rows: Mapped[Count] = {"orl": 5, "yale": 7, "ar": 13, "pie": 15}
+# Nodes along a side of each map.
+map_size: Mapped[Count] = {"orl": 30, "yale": 13, "ar": 18, "pie": 15}
+# ViSOM's λ.
+visom_resolution: Mapped[Positive] = {"orl": 0.35, "yale": 0.9, "ar": 0.5, "pie": 0.18}
+# gViSOM's λ.
+gvisom_resolution: Mapped[Positive] = {
+    "orl": 0.48,
+    "yale": 0.65,
+    "ar": 0.56,
+    "pie": 0.4,
+}
+# Further methods, each as "NAME=SOURCE:OBJECT".
+own_methods: list[str] = []
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("huang_yin/3_3_2_blocks", profile, out_dir)
 
 # %% [markdown]
 # ## Cutting a face into blocks
 #
-# A window of $S \times S$ pixels moves over the image in steps of $S - 1$. With two numbers per block, an image of
-# $N_{row} \times N_{col}$ pixels keeps
-#
-# $$RD_{blk} = \left\lceil \frac{N_{row}}{S - 1} \right\rceil
-# \times \left\lceil \frac{N_{col}}{S - 1} \right\rceil \times 2 \tag{17}$$
-#
-# dimensions. For the count to come out, the last row and column of pixels have to be repeated.
+# A window of $S \times S$ pixels moves over the image in steps of $S - 1$, so that neighbouring blocks share one line of
+# pixels. Each block is then written out as a vector of $S^2$ numbers. Here is an image of 4 × 4 pixels, numbered in
+# reading order, cut with $S = 3$.
 
 # %%
-S = 5
-for (N_row, N_col), printed in {(112, 92): 1288, (243, 320): 9760, (165, 120): 2520, (32, 32): 128}.items():
-    RD = np.ceil(N_row / (S - 1)) * np.ceil(N_col / (S - 1)) * 2
-    _, down, across, _ = sample_blocks(np.zeros((1, N_row, N_col)), S).shape
-    assert RD == down * across * 2 == printed
+tiny = np.arange(1, 17).reshape(1, 4, 4)
+print(tiny[0], "gives the blocks", sample_blocks(tiny, 3).reshape(-1, 9), sep="\n")
 
 # %% [markdown]
-# Those are the paper's numbers for ORL, Yale, AR and PIE.
+# The first block is the top left corner, and the second shares the pixels 3, 7 and 11 with it. Where the window sticks
+# out of the image, we repeat the last row or column. With two numbers kept per block, an image of
+# $N_{row} \times N_{col}$ pixels is left with
 #
-# ## The experiment
+# $$
+# RD_{blk} = \left\lceil \frac{N_{row}}{S - 1} \right\rceil
+# \times \left\lceil \frac{N_{col}}{S - 1} \right\rceil \times 2 \tag{17}
+# $$
 #
-# Here are the five reducers and the three classifiers. There is no LDA classifier, because the features outnumber the
-# images.
+# dimensions, where the brackets round up. The paper uses $S = 5$, on images of their full size.
+
+# %%
+shapes = {"ORL": (112, 92), "Yale": (243, 320), "AR": (165, 120), "PIE": (32, 32)}
+counts = pd.DataFrame(shapes, ["height", "width"]).T
+counts["blocks down"] = [math.ceil(side / (5 - 1)) for side in counts.height]
+counts["blocks across"] = [math.ceil(side / (5 - 1)) for side in counts.width]
+counts["Eq. 17"] = counts["blocks down"] * counts["blocks across"] * 2
+counts["the paper"] = [1288, 9760, 2520, 128]
+lab.table(counts, "The dimensions that a block method keeps.", "the images' sizes")
+
+# %% [markdown]
+# The counts agree with the paper's. They depend only on the size of the image, and for the large images they are far
+# above the 50 of Table 1. PIE's small images leave just 8 × 8 blocks, which will matter.
+#
+# ## One split by hand
+#
+# We take the same split as in 3.3.1, with three training images of each person in ORL.
+
+# %% tags=["hide-input"]
+faces = lab.use(huang_yin.first_faces(datasets, data, ar_path, images_only=True))
+given = dict(block_size=block_size, map_size=map_size)
+given |= dict(visom_resolution=visom_resolution, gvisom_resolution=gvisom_resolution)
+case = huang_yin.block_cases([faces], train_sizes, seed, profile, 1, **given)[0]
+train, test = case.splits[0].train, case.splits[0].test
+images, y, S = faces.images, faces.y, case.settings.block_size
+BlockPCA(S).fit(images[:1])  # refuses blocks that do not fit the images
+lab.say(
+    f"Of the {len(images)} `images`, {len(train)} are in `train` and {len(test)} in "
+    f"`test`, and `y` names the people. The side of a block is `S` = {S}."
+)
+
+# %% [markdown]
+# The change of view is that **the samples are now blocks, not faces**. We pool the blocks of all training images, wherever
+# they came from, and let PCA find two directions for them. Then each image is described by its blocks' coordinates, in
+# order, and goes to the nearest-neighbour classifier (NN) as before.
+
+# %%
+blocks = sample_blocks(images, S)  # image, row, column, pixel
+training_blocks = blocks[train].reshape(-1, S * S)
+plane = PCA(2, svd_solver="covariance_eigh").fit(training_blocks)
+
+Y = plane.transform(blocks.reshape(-1, S * S)).reshape(len(images), -1)
+classifier = KNeighborsClassifier(1).fit(Y[train], y[train])
+predicted = classifier.predict(Y[test])
+
+shares = plane.explained_variance_ratio_
+lab.say(
+    f"The two directions keep {shares[0]:.0%} and {shares[1]:.0%} of the variance of "
+    f"{len(training_blocks)} blocks. With {Y.shape[1]} numbers per image, NN "
+    f"recognises {np.mean(predicted == y[test]):.1%} of the test images."
+)
+
+# %% [markdown]
+# One direction holds nearly all the variance, because a patch of 5 × 5 pixels is mostly of one shade. That direction is
+# the block's brightness, and the second is a slope from one side to the other. So this recogniser compares little more
+# than blurred copies of the faces. Which does it get wrong?
+
+# %%
+nearest = train[classifier.kneighbors(Y[test], return_distance=False)[:, 0]]
+fig = show_mistakes(images[test], images[nearest], y[test], predicted)
+lab.figure(fig, "The mistakes of PCA on blocks. The numbers name the people.", faces)
+
+# %% [markdown]
+# @@MISTAKES
+#
+# ## Figure 5: feature faces and trained maps
+#
+# The paper's block methods differ from our recogniser only in how a block gets its two numbers.
+#
+# - `BlockPCA` (BPCA) [34] fits a separate PCA to the blocks of each image.
+# - A `SOM` [25] is a grid of *nodes*, each of which learns to stand for one typical block. A block's two numbers are the
+#   row and column of its *winner*, the node that it resembles most. `BlockMap` does the cutting and pooling [28].
+# - `ViSOM` [26] also keeps adjacent nodes a fixed distance $\lambda$ apart, so that steps on the grid measure how
+#   different two blocks are. `GrowingViSOM` (gViSOM) [27] starts small, and adds rows and columns as it needs them.
+#
+# The fifth method, `TwoDPCA` (2DPCA) [35], uses no square blocks. It reduces each whole row of pixels to a few numbers.
 
 # %%
 lab.show_source(huang_yin.block_methods)
-lab.show_source(huang_yin.block_classifiers)
-lab.show_source(huang_yin.soft_vote)
+reducers = huang_yin.block_methods(case.settings)
+maps = ["SOM", "ViSOM", "gViSOM"]
+fitted = {name: reducers[name].fit(images[train]) for name in ["BPCA", *maps]}
 
 # %% [markdown]
-# In the vote on a map, block $b$ of a test image lies $d_{bi}$ nodes from the same block of training image $i$. It
-# gives that image the confidence $\log(1 + \min_j d_{bj}) / \log(1 + d_{bi})$, which is 1 for the nearest, and the
-# largest total wins. The splits are those of Table 1.
+# Put each block's first number back in the block's place, and you get a small image, a *feature face*. The second numbers
+# make another. Below the feature faces we draw each trained map among the blocks that it learned from. Nodes and blocks
+# both have 25 pixels, so we show them along the two directions that we found by hand.
+
+# %% tags=["hide-input"]
+face = images[test[:1]]
+some_blocks = training_blocks[:: len(training_blocks) // 4000 + 1]
+cloud = plane.transform(some_blocks)
+reach = 1.15 * np.abs(cloud).max(axis=0)
+
+fig = plt.figure(figsize=(7.3, 7.6))
+top, bottom = fig.subfigures(2, height_ratios=[3.2, 4.4])
+first_row, second_row = top.subplots(2, 6)
+show_image(first_row[0], face[0], "original")
+for ax in first_row[[1, 4, 5]]:
+    ax.axis("off")
+for name, pair in zip(fitted, [first_row[2:4], *second_row.reshape(3, 2)]):
+    features = fitted[name].transform(face).reshape(*blocks.shape[1:3], 2)
+    for k, ax in enumerate(pair):
+        show_image(ax, features[..., k], f"{name} {k + 1}", stretch=True)
+
+axes = bottom.subplots(2, 3, sharex="row", sharey="row", height_ratios=[1.4, 1])
+for name, (whole, enlarged) in zip(maps, axes.T):
+    nodes = (fitted[name].estimator_.weights_ - plane.mean_) @ plane.components_.T
+    lines = [*nodes, *nodes.transpose(1, 0, 2)]
+    for ax in (whole, enlarged):
+        dots = ax.scatter(*cloud.T, 2, "#BBBBBB", linewidths=0)
+        ax.add_collection(LineCollection(lines, colors=COLOURS[name], linewidths=0.5))
+        ax.set(xlabel="first direction", aspect="equal")
+    box = whole.add_patch(Rectangle(-reach, *2 * reach, fill=False, linestyle="--"))
+    whole.set_title(f"{name}, {nodes.shape[0]} × {nodes.shape[1]} nodes")
+    whole.autoscale_view()
+    enlarged.set(xlim=(-reach[0], reach[0]), ylim=(-reach[1], reach[1]))
+for ax in axes[:, 0]:
+    ax.set_ylabel("second direction")
+grid = plt.Line2D([], [], color=BLACK, linewidth=0.5)
+key = ["a block", "a map's grid, in its own colour", "enlarged in the last row"]
+place = dict(loc="outside upper center", ncols=3, markerscale=3)
+bottom.legend([dots, grid, box], key, **place)
+caption = "Figure 5. A test image and its pairs of feature faces, each stretched from "
+caption += "black to white. Below, the three maps on shared axes, whole and enlarged."
+lab.figure(fig, caption, faces, save="figure5")
+
+# %% [markdown]
+# **The feature faces.** BPCA, ViSOM and gViSOM divide the work in the same way: the first is a small copy of the face, and
+# the second marks edges. The SOM's two are both rough, and each has some of the brightness. The paper sees this too, and
+# credits ViSOM's likeness to its keeping distances.
+#
+# **The maps** show why. The blocks form a long, thin cloud. The SOM squeezes its whole square into that cloud, corner to
+# corner, so its rows and its columns both run from dark to bright. ViSOM may not squeeze. Thirty nodes at the paper's
+# $\lambda$ span far more than the cloud does, and most of the map lies where there are no blocks. gViSOM stops growing
+# once it has covered them. Counting the nodes that ever win makes this exact.
+
+# %% tags=["hide-input"]
+rows = {}
+for name in maps:
+    trained = fitted[name].estimator_
+    steps = [np.diff(trained.weights_, axis=axis) for axis in (0, 1)]
+    gaps = np.concatenate([np.linalg.norm(step, axis=2).ravel() for step in steps])
+    winners = np.unique(trained.transform(some_blocks), axis=0)
+    rows[name] = {
+        "nodes": trained.weights_[..., 0].size,
+        "nodes that win a block": len(winners),
+        "λ": getattr(trained, "resolution_", np.nan),
+        "mean gap between adjacent nodes": gaps.mean(),
+    }
+caption = f"The maps of Figure 5, on {len(some_blocks)} of the training blocks."
+lab.table(pd.DataFrame.from_dict(rows, "index"), caption, faces)
+
+# %% [markdown]
+# The two ViSOMs keep their nodes about $\lambda$ apart, as they should. In effect they round each block to one of a few
+# dozen kinds, where the SOM tells hundreds apart.
+#
+# ## Letting the blocks vote
+#
+# Since each pair of numbers belongs to one place in the face, a classifier can let every place have its own say. That
+# is the idea of soft k-NN on a map. Suppose that block $b$ of the test image lies $d_{bi}$ grid steps from the same block
+# of training image $i$. It gives that image the *confidence*
+#
+# $$
+# c_{bi} = \frac{\log(1 + \min_j d_{bj})}{\log(1 + d_{bi})},
+# $$
+#
+# with $0 / 0$ taken as 1, and the image with the largest total $\sum_b c_{bi}$ wins. (This is the rule of Tan et al. [29]
+# as we recall it.) A confidence is 1 for the image that fits the block best, and never below 0. So however badly a block
+# fits, it can cost an image only one vote. In NN's sum of squares there is no such limit.
+#
+# Take a test image of three blocks, all at node $(0, 0)$. Training image A is one step away in two blocks and far away in
+# the third, as if the person had put on glasses. B is three steps away in each.
+
+# %%
+A, B = [[1, 0], [0, 1], [9, 0]], [[3, 0], [0, 3], [3, 0]]
+d = np.linalg.norm([A, B], axis=2)  # a row per image, a column per block
+c = np.log1p(d.min(axis=0)) / np.log1p(d)
+
+toy = pd.DataFrame(c, ["A", "B"], ["block 1", "block 2", "block 3"])
+toy["total confidence"] = c.sum(axis=1)
+toy["sum of squared distances"] = np.sum(d**2, axis=1).round().astype(int)
+lab.table(toy, "Each block's confidence in A and in B.", "a toy case")
+
+vote = SoftKNN(2, vote="confidence").fit([np.ravel(A), np.ravel(B)], ["A", "B"])
+lab.say(f"`SoftKNN` picks {vote.predict([[0] * 6])[0]}.", sources="a toy case")
+
+# %% [markdown]
+# NN would pick B, whose sum of squares is smaller. The vote picks A, because two blocks of the three prefer it. Now the
+# same on our split, with the SOM of Figure 5.
+
+# %%
+Y = fitted["SOM"].transform(images)
+by_nn = NearestNeighbor().fit(Y[train], y[train]).predict(Y[test]) == y[test]
+by_vote = vote.fit(Y[train], y[train]).predict(Y[test]) == y[test]
+lab.say(
+    f"On the SOM's features NN scores {by_nn.mean():.1%} and the vote "
+    f"{by_vote.mean():.1%}. The vote mends {np.sum(by_vote & ~by_nn)} of NN's "
+    f"mistakes, and makes {np.sum(by_nn & ~by_vote)} new ones."
+)
+
+# %% [markdown]
+# The features are the same, and only the way of adding up has changed. The vote fails where little is left to agree on,
+# as when a new light source changes the brightness of every block at once. 2DPCA and BPCA have no grid, so for them soft
+# k-NN is the city-block distance, as in Table 1.
+#
+# ## Table 2: recognition from blocks
+#
+# The whole experiment repeats this on the splits of Table 1, with a new map for each. The classifiers are NN, soft k-NN
+# and the support vector machine (SVM). The paper leaves out LDA, whose textbook formula needs more images than there are
+# dimensions. This is the longest computation for this paper, but its results are kept for the next run.
 
 
 # %% tags=["experiment"]
 def methods(settings):
     reducers = huang_yin.block_methods(settings)
-    # To add a method, give it a line like the next. Ours for images get images, and any other transformer gets rows.
+    # To add a method, give it a line like the next. Our reducers of images get
+    # images, and any other transformer gets rows of pixels.
     # reducers["PCA"] = PCA(50)
     return reducers
 
 
 sets = lab.use(huang_yin.load_faces(datasets, data, ar_path, images_only=True))
-sizes = dict(block_size=block_size, n_rows=n_rows, map_size=map_size)
-resolutions = dict(visom_resolution=visom_resolution, gvisom_resolution=gvisom_resolution)
-cases = huang_yin.block_cases(sets, train_sizes, seed, profile, n_splits, **sizes, **resolutions)
+chosen = dict(block_size=block_size, n_rows=n_rows, map_size=map_size)
+chosen |= dict(visom_resolution=visom_resolution, gvisom_resolution=gvisom_resolution)
+cases = huang_yin.block_cases(sets, train_sizes, seed, profile, n_splits, **chosen)
 scores = TABLE2.run(cases, methods, huang_yin.block_classifiers, own=own_methods)
 table2 = lab.score_table(TABLE2, scores)
 
+kept = scores.groupby(["dataset", "method"], sort=False).dimensions.first().unstack()
+lab.table(kept.rename(NAMES).rename_axis(None), "Numbers kept per image.", digits=0)
+
 # %% [markdown]
-# ## Figure 5: what the reducers make of a face
+# Unlike in Table 1, the methods do not all keep the same number of dimensions. Bear in mind that on PIE 2DPCA keeps
+# nearly four times as many as its rivals.
 #
-# We train on one split and pass a test image through. Below its two feature faces is the trained map, drawn over
-# the blocks that it learned from, in the plane of their first two principal components.
-
-# %%
-faces, split, settings = cases[0].dataset, cases[0].splits[0], cases[0].settings
-training, face = faces.images[split.train], faces.images[split.test[:1]]
-fitted = {name: reducer.fit(training) for name, reducer in huang_yin.block_methods(settings).items() if name != "2DPCA"}
-
-blocks = sample_blocks(training, settings.block_size).reshape(-1, settings.block_size**2)
-blocks = blocks[:: len(blocks) // 4000 + 1]
-plane = PCA(2, svd_solver="full").fit(blocks)
-grid_shape = sample_blocks(face, settings.block_size).shape[1:3]
-
-# %%
-fig, axes = plt.subplot_mosaic(
-    [["face", *(f"{name} {k}" for name in fitted for k in (0, 1))], [".", *np.repeat(list(fitted), 2)]],
-    figsize=(11.5, 4.6),
-    height_ratios=[1, 1.7],
-)
-show_image(axes["face"], face[0], "original")
-for name, reducer in fitted.items():
-    features = reducer.transform(face).reshape(*grid_shape, 2)
-    for k in (0, 1):
-        show_image(axes[f"{name} {k}"], features[..., k], f"{name}, axis {k + 1}", stretch=True)
-    ax = axes[name]
-    ax.scatter(*plane.transform(blocks).T, 2, "#BBBBBB", linewidths=0)
-    if name != "BPCA":
-        nodes = (reducer.estimator_.weights_ - plane.mean_) @ plane.components_.T
-        for line in [*nodes, *nodes.transpose(1, 0, 2)]:
-            ax.plot(*line.T, color=COLOURS[name], linewidth=0.5)
-    ax.set_aspect("equal", adjustable="datalim")
-    ax.set(xlabel="first component", title="the blocks" if name == "BPCA" else "{} × {} nodes".format(*nodes.shape))
-axes["BPCA"].set_ylabel("second component")
-lab.figure(
-    fig, "Figure 5. Feature faces (top) and the trained maps (bottom). Note the axes' scales.", faces, save="figure5"
-)
-
-# %% [markdown]
-# A block's first component is its brightness, so one feature face tends to be a small copy of the image, while the
-# other responds to edges. The SOM folds its square into the long, thin cloud of blocks, which mixes the two.
-# ViSOM must keep its nodes $\lambda$ apart, so a map that is larger than the data leaves most of
-# them idle; the growing map adds only the nodes it needs. The table puts numbers to this.
-
-# %%
-rows = {}
-for name in ("SOM", "ViSOM", "gViSOM"):
-    trained = fitted[name].estimator_
-    steps = [np.diff(trained.weights_, axis=axis) for axis in (0, 1)]
-    gaps = np.concatenate([np.linalg.norm(step, axis=2).ravel() for step in steps])
-    rows[name] = {
-        "nodes": trained.weights_[..., 0].size,
-        "nodes that win a block": len(np.unique(trained.transform(blocks), axis=0)),
-        "λ": getattr(trained, "resolution_", np.nan),
-        "mean gap between neighbours": gaps.mean(),
-        "its SD": gaps.std(),
-    }
-lab.table(pd.DataFrame.from_dict(rows, "index"), f"The maps of Figure 5, on {len(blocks)} blocks.", faces, digits=3)
-
-# %% [markdown]
-# ## Table 2
+# Each cell below has our mean and standard deviation over the splits, the p-value of the paper's t-test against the best
+# of the row, and the paper's mean.
 
 # %%
 tests = p_against_best(scores, within=TABLE2.row)
-caption = "Table 2. Correct classification (%): mean ± standard deviation over the splits (p-value against the best)."
+caption = "Table 2. Accuracy (%): mean ± standard deviation over the splits."
 lab.show_scores(TABLE2, table2, caption, tests)
-lab.show_gains(TABLE2, scores)
+lab.show_gains(TABLE2, scores)  # of any methods that you added
 
 # %% [markdown]
-# ## Against the published table
+# **On ORL the classifier decides the order.** With NN and with the SVM, four methods lie within a point of each other and
+# the SOM comes last, as its rough feature faces might suggest. With soft k-NN the SOM comes *first*, and all three maps
+# are ahead of both PCAs. In the paper gViSOM leads those rows; ours is one or two points lower. Remember that the maps
+# get another form of the vote than the PCAs do, so their lead belongs to map and vote together.
 #
-# The rule for a match, and the test behind the p-values, are as in [Table 1](3_3_1_vectors.ipynb).
-
-# %%
-lab.compare(TABLE2, table2)
-fig, ax = plt.subplots(figsize=(5.6, 5.4))
-agreement_plot(ax, table2)
-lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diagonal.", sets, save="table2_agreement")
-
-# %%
-lab.show_misses(TABLE2, table2)
-
-# %% [markdown]
-# No reading of the vote on a map fits every set, and the paper's description is too short to settle it.
-# [Other readings](../beyond/readings.ipynb) compares three.
+# **On Yale** the winner changes with every row, and the gaps are tiny beside the spreads.
 #
-# ## What the table shows
+# **On PIE** 2DPCA wins every row by a wide gap. The others have to describe a face by 64 blocks, each reduced to little
+# more than its brightness, in a set where brightness mostly tells where the light is. The SVM, which learns from the
+# labels what to ignore, recovers much of the loss.
 #
-# The best of three maps would beat the better of two PCAs by luck alone, more often than not. So each map is held
-# against each PCA, and a claim about the maps has to hold for all three.
+# ## Do the maps beat PCA?
+#
+# It is tempting to count the rows that some map wins. But the best of three would beat the better of two more often than
+# not by luck alone. So we take each method's *gain* over 2DPCA on the same splits, averaged over a data set's rows, and
+# a claim about the maps has to hold for all three.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
-    caption = "Mean gains over the rows, with 95% intervals; hollow where those include 0."
-    lab.figure(gain_panels(gains(scores, "2DPCA"), "2DPCA"), caption, sets, save="table2_gains")
-
-# %%
-lab.judge("maps_and_2dpca", "maps_and_bpca", "gvisom_on_orl", "visom_and_som", margin=claim_margin)
+    fig = gain_panels(gains(scores, "2DPCA"), "2DPCA")
+    caption = "Mean gains over 2DPCA, with 95% intervals. A dot is hollow if its "
+    caption += "interval includes 0. The panels' scales differ."
+    lab.figure(fig, caption, sets, save="table2_gains")
 
 # %% [markdown]
-# On ORL and Yale the differences are of a point or two, and these sets are too small to show most of them. That is no
-# evidence of a tie: the intervals leave room for a gain as well. PIE has many more images, and there the order is
-# plain. The exceptions named with soft k-NN and with the SVM rest on cells that miss the paper, so they may be ours and
-# not the methods'.
+# On ORL and Yale every interval crosses the line. By [our rule](../../docs/claims.md), "A beats B" is supported only if
+# the interval lies wholly above zero, so the paper's claims for the maps come out as follows.
+
+# %%
+lab.judge("maps_and_2dpca", "maps_and_bpca", margin=claim_margin)
+lab.judge("gvisom_on_orl", "visom_and_som", margin=claim_margin)
+
+# %% [markdown]
+# *Inconclusive* is no evidence of a tie. The differences in question are of a point or two, and these sets are too small
+# to show them: the intervals leave room for a gain as well as a loss. PIE has many more images, and there the order is
+# plain.
 
 # %%
 lab.judge("2dpca_on_pie", "maps_on_pie", margin=claim_margin)
 
 # %% [markdown]
+# The exceptions named with soft k-NN and with the SVM rest on cells in which we miss the paper, so they may be our doing
+# and not the methods'.
+#
+# ## How close is this to the published table?
+#
+# This part checks the reproduction. We settled what the paper leaves open once for all data sets, and
+# [other readings](../beyond/readings.ipynb) shows what the alternatives give.
+#
+# - A map learns for 30,000 steps, from the blocks of a split's training images only.
+# - BPCA is one PCA per image, as the paper words it, with a fixed rule for the signs. The blocks are projected without
+#   subtracting their mean, because that fits the numbers.
+# - 2DPCA reduces the width, as Eq. 4 says.
+# - Both forms of soft k-NN were chosen because they fit.
+# - gViSOM is [rebuilt from a description](2_methods_maps.ipynb).
+#
+# The rule for a match is that of [Table 1](3_3_1_vectors.ipynb).
+
+# %% tags=["hide-input"]
+fig, ax = plt.subplots(figsize=(5.2, 5))
+agreement_plot(ax, table2)
+caption = "Our cells of Table 2 against the paper's. Equal ones lie on the diagonal."
+lab.figure(fig, caption, sets, save="table2_agreement")
+lab.show_misses(TABLE2, table2)
+
+# %% [markdown]
+# The one large miss is the SOM with soft k-NN on PIE. With thousands of training images, nearly every test block finds one
+# on its very own node. Then $\min_j d_{bj} = 0$, every other image gets the confidence 0 however near it is, and the vote
+# only counts exact hits. No form of the vote that we tried fits both ORL and PIE. We have no explanation for the misses
+# with the SVM. Here is the verdict on every cell.
+
+# %% tags=["hide-input"]
+lab.compare(TABLE2, table2)
+
+# %% [markdown]
 # ## Things to try
 #
-# - `visom_resolution = 0.1` on ORL puts more of ViSOM's nodes to work. Watch Figure 5; does the accuracy follow?
-# - `block_size = 13` keeps a ninth of the dimensions. How much accuracy goes with them?
-# - `map_size = 3` leaves nine kinds of block. Why is the soft vote still so good?
+# Set `datasets = ["orl"]`, `train_sizes = [5]` and `n_splits = 3` first, so that a run is short. Our answers are for
+# those settings. Make a guess before you open one.
+#
+# @@TRY
+#
+# ## References
+#
+# As listed in the paper, under its numbers.
+#
+# - [25] Kohonen (1997). *Self-Organizing Maps*, 2nd edition. Springer.
+# - [26] Yin (2002). ViSOM: a novel method for multivariate data projection and structure visualization. *IEEE
+#   Transactions on Neural Networks* 13, 237–243.
+# - [27] Yin (2008). On multidimensional scaling and the embedding of self-organising maps. *Neural Networks* 21, 160–169.
+# - [28] Lawrence, Giles, Tsoi and Back (1997). Face recognition: a convolutional neural-network approach. *IEEE
+#   Transactions on Neural Networks* 8, 98–113.
+# - [29] Tan, Chen, Zhou and Zhang (2005). Recognizing partially occluded, expression variant faces from single training
+#   image per person with SOM and soft k-NN ensemble. *IEEE Transactions on Neural Networks* 16, 875–886.
+# - [34] Kim, Kim and Lee (2003). Face recognition using the embedded HMM with second-order block specific observations.
+#   *Pattern Recognition* 36, 2723–2735.
+# - [35] Yang, Zhang, Frangi and Yang (2004). Two-dimensional PCA: a new approach to appearance-based face representation
+#   and recognition. *IEEE Transactions on Pattern Analysis and Machine Intelligence* 26.

@@ -1,76 +1,179 @@
 # %% [markdown]
 # # Huang & Yin 3.3.3: vectors or blocks, and at what cost?
 #
-# The paper closes its experiments with three remarks. **Blocks do a little better than vectors, above all with the
-# soft vote, but keep far more dimensions. The nonlinear methods depend on their settings. And they cost much more
-# than PCA as the data grows, while the maps stay cheap.** It shows no figure for any of these, so all below are ours.
+# Accuracy is not all that one chooses a method by. The paper discusses its two tables in three remarks, partly here and
+# partly at the end of section 3.3.1. It has no figure for any of them, so all those below are ours.
+#
+# | The paper says | We find |
+# |---|---|
+# | Blocks do a little better than vectors, above all with soft k-NN, but keep far more dimensions. | True of ORL with soft k-NN, where raw pixels do as well. On PIE blocks lose heavily. |
+# | The nonlinear methods depend on their settings. | Yes. KPCA, LLE and Isomap do best where they are least local. |
+# | They cost much more than PCA as the data grows, while the self-organising maps stay cheap. | The order is right, but at these sizes the worst takes seconds. |
+#
+# Read [3.3.1](3_3_1_vectors.ipynb) and [3.3.2](3_3_2_blocks.ipynb) first. A *vector method* reduces a whole image at
+# once, and a *block method* each small patch by itself. The [glossary](../../docs/glossary.md) has the other terms.
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import NullLocator
+from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
 
-from subspace_lab import NearestNeighbor
+from subspace_lab import BlockMap, NearestNeighbor
 from subspace_lab.data import load
 from subspace_lab.experiments import evaluate
-from subspace_lab.notebook import Count, DataMode, Folder, LabBook, NonNegative, Profile, Seed, Splits, check
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    Folder,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    Splits,
+    check,
+    require,
+)
 from subspace_lab.papers import huang_yin
 from subspace_lab.papers.huang_yin import TABLE1
 from subspace_lab.places import BENCHMARKS
-from subspace_lab.report import COLOURS, NAMES, by_method, plot_mean
-from subspace_lab.report.plots import GREY, legend_above, panels
+from subspace_lab.report import COLOURS, NAMES, by_method, plot_mean, show_mistakes
+from subspace_lab.report.plots import BLUE, GREY, ORANGE, legend_above, panels
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits.
-profile: Profile = "paper"  # quick uses 1 random split, not 5.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-n_splits: Splits = None  # Random splits of ORL; none leaves it to the profile.
-train_size: Count = 5  # Training images per person.
-results_dir: Folder = ""  # Where Tables 1 and 2 are read; by default the reference results.
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random splits.
+seed: Seed = 0
+# quick uses 1 random split, not 5.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# Random splits of ORL; none leaves it to the profile.
+n_splits: Splits = None
+# Training images per person.
+train_size: Count = 5
+# Where Tables 1 and 2 are read; by default the reference results.
+results_dir: Folder = ""
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("huang_yin/3_3_3_discussion", profile, out_dir, results_dir)
 
 # %% [markdown]
 # ## Vectors against blocks
 #
-# Tables 1 and 2 share their splits and three classifiers. For each row we set the mean of the five block methods
-# against the mean of the six vector methods. (Comparing the two winners would reward luck.)
+# Tables 1 and 2 share their splits and three classifiers, so we can subtract one from the other. For each row we set the
+# mean of the five block methods against the mean of the six vector methods. (Comparing the two winners would reward
+# luck.)
+
 
 # %%
+def row_means(table):
+    cells = lab.result(f"huang_yin/{table}").dropna(subset="published")
+    return by_method(cells, TABLE1.row, "ours").mean(axis=1)
+
+
 with lab.optional():
-    vectors = by_method(lab.result("huang_yin/table1").dropna(subset="published"), TABLE1.row, "ours").mean(axis=1)
-    blocks = by_method(lab.result("huang_yin/table2").dropna(subset="published"), TABLE1.row, "ours").mean(axis=1)
-    lead = (blocks - vectors).dropna().groupby(["dataset", "classifier"]).mean().unstack()
-    shown = lead.rename(NAMES).rename_axis(None).reindex(columns=["NN", "soft kNN", "SVM"])
-    lab.table(shown, "Blocks minus vectors (points), averaged over ORL's training sizes.")
+    lead = (row_means("table2") - row_means("table1")).dropna()
+    lead = lead.groupby(["dataset", "classifier"], sort=False).mean().unstack()
+    lead = lead.rename(NAMES).reindex(columns=["NN", "soft kNN", "SVM"])
+    caption = "Blocks minus vectors (points), averaged over ORL's training sizes."
+    lab.table(lead.rename_axis(None), caption, digits=1)
+
+# %% [markdown]
+# On ORL and Yale blocks are about a point ahead, and on ORL with soft k-NN several points, just as the paper says. But on
+# PIE, whose small images leave few blocks, they lose more than they gain elsewhere. The paper's own tables show that loss
+# too. So by [our rule](../../docs/claims.md) the general claim fails, and the particular one holds.
 
 # %%
 lab.judge("blocks", "blocks_with_soft_vote", margin=claim_margin)
 
 # %% [markdown]
-# Blocks lead where the paper says that they lead most. But on PIE, whose small images leave few blocks, they lose more
-# than they gain elsewhere. The paper's own tables show the same loss.
+# ### One split by hand
+#
+# Why should soft k-NN like blocks? The paper's answer is that blocks capture better features. To test that, we take one
+# split of ORL and describe its faces in three ways: by whole-image PCA, by a PCA of the blocks, and by the raw pixels.
+
+# %% tags=["hide-input"]
+check(Count, train_size=train_size)
+lab.runs_with(train_size=train_size)
+orl = lab.use(load("orl", data=data))
+repeats = lab.repeats(n_splits, profile, paper=5, quick=1)
+[on_vectors] = huang_yin.cases(huang_yin.shrunk(orl), [train_size], repeats, seed)
+[on_blocks] = huang_yin.cases(orl, [train_size], repeats, seed)
+X, images, y = on_vectors.dataset.X, orl.images, orl.y
+train, test = on_vectors.splits[0].train, on_vectors.splits[0].test
+d = min(50, len(train) - 1)
+lab.say(
+    f"The split has {len(train)} images in `train` and {len(test)} in `test`. As in "
+    "the paper, `images` have their full size, and the rows of `X` half of each side.",
+    sources=orl,
+)
+
+# %% [markdown]
+# On real values our soft k-NN is the nearest neighbour (NN) with the city-block distance, which scikit-learn calls
+# `manhattan`. `BlockMap` fits any reduction to the blocks of the training images.
+
+# %%
+whole = PCA(d, svd_solver="full").fit(X[train])
+local = BlockMap(PCA(2, svd_solver="covariance_eigh")).fit(images[train])
+features = {"PCA": whole.transform(X), "blocks": local.transform(images), "pixels": X}
+
+wrong = {}
+for name, Y in features.items():
+    wrong[name] = {"dimensions": Y.shape[1]}
+    for rule, metric in {"NN": "euclidean", "soft kNN": "manhattan"}.items():
+        classifier = KNeighborsClassifier(1, metric=metric).fit(Y[train], y[train])
+        wrong[name][rule] = np.sum(classifier.predict(Y[test]) != y[test])
+lab.table(pd.DataFrame(wrong).T, f"Mistakes among the {len(test)} test images.", orl)
+
+# %% [markdown]
+# @@HAND
+
+# %%
+Y = features["blocks"]
+classifier = KNeighborsClassifier(1, metric="manhattan").fit(Y[train], y[train])
+nearest = train[classifier.kneighbors(Y[test], return_distance=False)[:, 0]]
+fig = show_mistakes(images[test], images[nearest], y[test], y[nearest])
+lab.figure(fig, "The mistakes of blocks with soft k-NN. Numbers name the people.", orl)
+
+# %% [markdown]
+# @@MISTAKES
+#
+# A handful of images is weak evidence, but Table 1 has the raw pixels as a baseline on all of ORL's splits.
+
+# %% tags=["hide-input"]
+with lab.optional():
+    both = pd.concat([lab.result("huang_yin/table1"), lab.result("huang_yin/table2")])
+    both = both.query("dataset == 'orl' and classifier in ['NN', 'soft kNN']")
+    require(both.ours.notna().any(), "the tables' rows for ORL")
+    means = by_method(both, "classifier", "ours").rename_axis(None)
+    means = means.filter(["PCA", "no reduction", "2DPCA", "BPCA", "SOM", "gViSOM"])
+    lab.table(means, "Accuracy (%) on ORL, over all training sizes.", both, digits=1)
+
+# %% [markdown]
+# Going from NN to soft k-NN, PCA loses a little, while the raw pixels and all the block methods gain. With soft k-NN the
+# pixels are level with the block methods: a little above the two PCAs, and a little below the maps.
+#
+# A likely reason is that soft k-NN forgives a few large differences. A smile or a pair of glasses changes a few pixels,
+# or a few blocks, by a lot, and is forgiven. But every principal component covers the whole face, so PCA spreads the same
+# change over all its coordinates. On this evidence the merit of blocks is that they *stay local*, which pixels do too.
 #
 # ## What the extra dimensions buy
 #
-# A block method keeps fewer dimensions when its blocks are larger, and 2DPCA when it keeps less of each row. That lets
-# us put both families on one axis. `sweep` changes one setting of one method and leaves the rest as in the paper.
+# Blocks keep over a thousand numbers of an ORL face, and PCA keeps 50. Is that a fair contest? A block method keeps
+# fewer when its blocks are larger, and 2DPCA when it keeps less of each row. So we can put both families on one axis.
+#
+# `sweep` tries several values of one setting of one method, on five splits, and leaves all else as in the paper.
+
 
 # %%
-check(Count, train_size=train_size)
-lab.runs_with(train_size=train_size)
-orl, repeats = lab.use(load("orl", data=data)), lab.repeats(n_splits, profile, paper=5, quick=1)
-[on_vectors] = huang_yin.cases(huang_yin.shrunk(orl), [train_size], repeats, seed)
-[on_blocks] = huang_yin.cases(orl, [train_size], repeats, seed)
-n_train = len(on_vectors.splits[0].train)
-
-
 def classifiers(reducer):
     return {"NN": NearestNeighbor(), "soft kNN": huang_yin.soft_vote(reducer)}
 
@@ -80,123 +183,170 @@ def sweep(method, setting, values):
         case, family = on_vectors, huang_yin.vector_methods
     else:
         case, family = on_blocks, huang_yin.block_methods
-    varied = [case.varied(**{setting: value}).tagged(setting=setting, value=value) for value in values]
-    return evaluate(varied, lambda settings: {method: family(settings)[method]}, classifiers)
+    cases = [case.varied(**{setting: v}).tagged(value=v) for v in values]
+    return evaluate(cases, lambda s: {method: family(s)[method]}, classifiers)
 
 
-# %%
-sizes, kept = [4, 5, 9, 13, 21], [d for d in (5, 10, 20, 50, 100, 190) if d < n_train]
-sweeps = [
-    sweep("PCA", "n_components", kept),
-    sweep("2DPCA", "n_rows", [1, 2, 5, 15]),
-    sweep("BPCA", "block_size", sizes),
-    sweep("gViSOM", "block_size", sizes),
-]
-scores = pd.concat(sweeps)
-fig, axes = panels(2, width=4.2, height=3.4, sharey=True)
-for ax, (classifier, part) in zip(axes, scores.groupby("classifier")):
-    for method, rows in part.groupby("method", sort=False):
-        plot_mean(ax, rows, "dimensions", label=method)
-    ax.set(title=classifier, xscale="log", xlabel="dimensions kept")
+kept = [count for count in (5, 10, 20, 50, 100, 190) if count < len(train)]
+by_pca = sweep("PCA", "n_components", kept)
+means = by_pca.pivot_table("score", "classifier", "dimensions").rename_axis(None)
+lab.table(means, "PCA's accuracy (%), by the dimensions kept.", orl, digits=1)
+
+# %% [markdown]
+# With NN, PCA has nearly all its accuracy by 50 dimensions. Here are three block methods beside it.
+
+# %% tags=["hide-input"]
+sizes = [4, 5, 9, 13, 21]
+sweeps = [by_pca, sweep("2DPCA", "n_rows", [1, 2, 5, 15])]
+sweeps += [sweep(method, "block_size", sizes) for method in ("BPCA", "gViSOM")]
+fig, axes = panels(2, width=3.4, height=3.2, sharey=True)
+for ax, (name, part) in zip(axes, pd.concat(sweeps).groupby("classifier")):
+    for (method, rows), marker in zip(part.groupby("method", sort=False), "os^D"):
+        plot_mean(ax, rows, "dimensions", label=method, marker=marker)
+    ax.set(title=name, xscale="log", xlabel="dimensions kept")
+    ax.xaxis.set_major_formatter("{x:g}")
 axes[0].set_ylabel("accuracy (%)")
 legend_above(fig)
-lab.figure(fig, "Accuracy against retained dimensions on ORL: mean and standard deviation over the splits.", orl)
-
-# %%
-means = scores.groupby(["classifier", "method", "dimensions"]).score.mean().round(9)
-for classifier in ("NN", "soft kNN"):
-    pca, gvisom = means[classifier, "PCA"], means[classifier, "gViSOM"]
-    lab.say(
-        f"With {classifier}, PCA peaks at {pca.max():.1f}% in {pca.idxmax()} dimensions. gViSOM has "
-        f"{gvisom.iloc[0]:.1f}% in {gvisom.index[0]}, and peaks at {gvisom.max():.1f}% in {gvisom.idxmax()}."
-    )
+caption = "Accuracy against the dimensions kept: mean ± standard deviation over splits."
+lab.figure(fig, caption, orl)
 
 # %% [markdown]
+# On the left, with NN, the extra dimensions buy nothing. The block methods need hundreds or thousands to reach the level
+# that PCA has with 50, and then they stop there. On the right they do buy something: from about 150 dimensions on, gViSOM
+# is above PCA's best. PCA cannot follow. Its curve turns down, and ends because $N$ training images span at most $N - 1$
+# directions. So choose PCA if room is scarce, and local features with soft k-NN if it is not.
+#
 # ## How much do the settings matter?
 #
-# The paper tuned seven settings, on the test results as far as one can tell. Here each moves alone.
+# PCA has nothing to set but its dimension. Each of the other methods has a setting that the paper tuned, on the test
+# results as far as one can tell. What happens if you guess it badly? Here seven settings move, one at a time.
 
-# %%
-knobs = {
-    "sigma": ("KPCA", "kernel width σ", [2, 4, 8, 15, 60]),
-    "n_neighbors": ("LLE", "neighbours K", [k for k in (3, 6, 12, 24, 48, 96) if k < n_train]),
-    "radius": ("ISOMAP", "radius ε", [8, 10, 12, 14, 17, 20]),
-    "n_epochs": ("CCA", "epochs", [1, 3, 10, 30, 100]),
-    "block_size": ("gViSOM", "block size (pixels)", sizes),
-    "map_size": ("SOM", "nodes along a side", [3, 5, 10, 30, 50]),
-    "visom_resolution": ("ViSOM", "resolution λ", [0.1, 0.2, 0.35, 0.7, 1.4]),
+# %% tags=["hide-input"]
+neighbours = [k for k in (3, 6, 12, 24, 48, 96) if k < len(train)]
+settings = {
+    "KPCA": ("sigma", "kernel width σ", [2, 4, 8, 15, 60]),
+    "LLE": ("n_neighbors", "neighbours K", neighbours),
+    "ISOMAP": ("radius", "radius ε", [8, 10, 12, 14, 17, 20]),
+    "CCA": ("n_epochs", "epochs", [1, 3, 10, 30, 100]),
+    "gViSOM": ("block_size", "block size (pixels)", sizes),
+    "SOM": ("map_size", "nodes along a side", [3, 5, 10, 30, 50]),
+    "ViSOM": ("visom_resolution", "resolution λ", [0.1, 0.2, 0.35, 0.7, 1.4]),
 }
-with warnings.catch_warnings(action="ignore"):  # the smallest K and ε break the graph, and that is the point
-    moved = pd.concat([sweep(method, setting, values) for setting, (method, _, values) in knobs.items()])
-baseline = scores.query("method == 'PCA' and classifier == 'NN'").groupby("value").score.mean().loc[:50].iloc[-1]
+styles = {"NN": (BLUE, "o"), "soft kNN": (ORANGE, "^")}
+baseline = means.loc["NN", :50].iloc[-1]
 
-# %%
-fig, axes = plt.subplots(2, 4, figsize=(11, 5.4), sharey=True)
-for ax, (setting, (method, label, values)) in zip(axes.flat, knobs.items()):
-    for classifier, line in {"NN": "-", "soft kNN": ":"}.items():
-        rows = moved[(moved.setting == setting) & (moved.classifier == classifier)]
-        plot_mean(ax, rows, "value", label=classifier, color=COLOURS[method], linestyle=line)
+fig, axes = plt.subplots(2, 4, figsize=(7.4, 4.8), sharey=True)
+moved = {}
+for ax, (method, (setting, label, values)) in zip(axes.flat, settings.items()):
+    with warnings.catch_warnings(action="ignore"):  # a small K or ε breaks the graph
+        moved[method] = sweep(method, setting, values)
+    for name, rows in moved[method].groupby("classifier"):
+        colour, marker = styles[name]
+        plot_mean(ax, rows, "value", label=name, color=colour, marker=marker)
     ax.axhline(baseline, color="black", linewidth=0.8, label="PCA with NN")
-    ax.axvline(huang_yin.PAPER["orl"][setting], color=GREY, linestyle="--", linewidth=1, label="the paper's setting")
+    of_paper = huang_yin.PAPER["orl"][setting]
+    ax.axvline(of_paper, color=GREY, linestyle="--", label="the paper's setting")
     ax.set(title=method, xlabel=label, xscale="log")
-    ax.set_xticks(values, map(str, values))
+    ax.set_xticks(values, map(str, values), fontsize=8)
     ax.xaxis.set_minor_locator(NullLocator())
 for ax in axes[:, 0]:
-    ax.set(ylabel="accuracy (%)", ylim=(baseline - 27, min(baseline + 15, 100)))
-axes[1, 3].legend(*axes[0, 3].get_legend_handles_labels(), loc="center")
+    ax.set(ylabel="accuracy (%)", ylim=(baseline - 22, min(baseline + 15, 100)))
 axes[1, 3].axis("off")
-caption = "One setting at a time on ORL: mean and standard deviation over the splits. A collapse leaves the panel."
+legend_above(fig)
+caption = "Accuracy against one setting at a time: mean ± standard deviation over the "
+caption += "splits. KPCA's worst score lies far below its panel."
 lab.figure(fig, caption, orl, save="sensitivity")
 
-# %%
-by_value = moved[moved.classifier == "NN"].groupby(["method", "setting", "value"], sort=False).score.mean()
-ends = by_value.groupby(["method", "setting"], sort=False).agg(["min", "max"]) - baseline
-lab.table(ends.set_axis(["worst setting", "best setting"], axis=1), "Points above PCA, with NN.", orl, digits=1)
-lab.say(
-    f"Against PCA, the worst setting loses {-ends['min'].min():.1f} points. The best gains {ends['max'].max():.1f}, "
-    "and that one was picked on the test images."
-)
+# %% [markdown]
+# The first three panels have one shape. Each setting says how *local* the method is, and each curve does best at the
+# right, where it is least local. There it approaches PCA's line from below. For Isomap we have seen why: with all pairs
+# joined, it is PCA. For KPCA, a width $\sigma$ much larger than the distances makes the kernel
+#
+# $$
+# \exp\left(-\frac{\|\mathbf{x} - \mathbf{x}'\|^2}{2\sigma^2}\right)
+# \approx 1 - \frac{\|\mathbf{x}\|^2 + \|\mathbf{x}'\|^2}{2\sigma^2} + \frac{\mathbf{x}^T\mathbf{x}'}{\sigma^2}.
+# $$
+#
+# Centring the kernel matrix removes every term that depends on one image alone. What remains is the plain dot product, so
+# wide KPCA is PCA too. **On these faces, tuning either method means turning its nonlinearity off.**
+#
+# CCA hardly cares how long it runs. The self-organising maps are forgiving as well, unless the blocks are very large or
+# the nodes very few. The table gives each curve's extremes.
+
+# %% tags=["hide-input"]
+ends = {}
+for method, rows in moved.items():
+    curve = rows[rows.classifier == "NN"].groupby("value").score.mean() - baseline
+    ends[f"{method}: {settings[method][1]}"] = curve.min(), curve.max()
+ends = pd.DataFrame(ends, ["worst value", "best value"]).T.round(6) + 0
+lab.table(ends, "Points above PCA, with NN.", orl, digits=1)
 
 # %% [markdown]
+# The bet is lopsided: a bad guess can lose most of the accuracy, and the best gains little more than a point. Even that
+# gain is flattered, since we picked the best value by looking at the test images. The
+# [second look](../beyond/second_look.ipynb) repeats the contest with settings chosen on the training images alone.
+#
 # ## Cost
 #
-# For $N$ images the paper counts $O(N)$ operations for PCA and the maps, $O(N^2)$ for LLE and $O(N^3)$ for Isomap.
-# Notebooks make poor stopwatches, so we read what `make bench` measured on growing parts of PIE. On logarithmic
-# axes, the slope is the exponent.
+# The paper counts operations for $N$ images, with the numbers of pixels and of kept dimensions held fixed.
+#
+# - PCA needs a few passes through the images, so its cost grows like $N$. So does that of a self-organising map.
+# - LLE has to compare all pairs of images to find the neighbours, which grows like $N^2$.
+# - Isomap's search for all shortest paths, by Floyd's algorithm, grows like $N^3$.
+#
+# If the time is $t = cN^p$, then $\log t = \log c + p \log N$. So on logarithmic axes each method should follow a straight
+# line, whose slope is its exponent $p$. Timings vary from run to run, so we plot stored ones, which `make bench` took on
+# growing parts of PIE.
 
-# %%
+# %% tags=["hide-input"]
 growth = pd.read_csv(BENCHMARKS / "growth.csv")
-growth = growth[growth.method.isin(["PCA", "KPCA", "LPP", "LLE", "ISOMAP", "CCA", "SOM", "ViSOM"])]
 timings = f"timings on PIE; {growth.hardware.iloc[0]}"
-fig, ax = plt.subplots(figsize=(6.5, 4))
-cost = {}
-for method, rows in growth.groupby("method", sort=False):
-    ax.loglog(rows.n_samples, rows.seconds, "o-", color=COLOURS[method], label=method)
-    slope = np.polyfit(np.log(rows.n_samples[-3:]), np.log(rows.seconds[-3:]), 1)[0]
-    cost[method] = {"exponent": slope, "seconds on all of PIE": rows.seconds.iloc[-1]}
-ax.set(xlabel="training images N", ylabel="time to fit and map them (s)")
+timed = ["PCA", "KPCA", "LPP", "LLE", "ISOMAP", "CCA", "SOM", "ViSOM"]
+fig, ax = plt.subplots(figsize=(6.5, 3.8))
+for method, marker in zip(timed, "os^Dv<>P"):
+    rows = growth[growth.method == method]
+    style = dict(color=COLOURS[method], marker=marker, label=method)
+    ax.loglog(rows.n_samples, rows.seconds, **style)
+ax.set(xlabel="training images N", ylabel="time to fit and reduce them (s)")
 ax.set_xticks(rows.n_samples, map(str, rows.n_samples))
 ax.xaxis.set_minor_locator(NullLocator())
+ax.yaxis.set_major_formatter("{x:g}")
 fig.legend(loc="outside right center")
-lab.figure(fig, "Measured growth with the number of images.", timings)
-cost = pd.DataFrame(cost).T
-lab.table(cost, "The slope over the three largest sizes, and the time at the largest.", timings)
-
-# %%
-seconds = cost["seconds on all of PIE"]
-lab.say(
-    f"On all of PIE, LLE takes {seconds.LLE / seconds.PCA:.1f} times as long as PCA, Isomap "
-    f"{seconds.ISOMAP / seconds.PCA:.1f} times, and the SOM {seconds.SOM / seconds.PCA:.1f} times. "
-    f"ViSOM takes {seconds.ViSOM / seconds.SOM:.1f} times as long as the SOM.",
-    sources=timings,
-)
+lab.figure(fig, "Time against the number of images, on logarithmic axes.", timings)
 
 # %% [markdown]
-# Isomap's exponent here falls short of the paper's 3 for a reason: at the paper's radius nearly every pair is joined,
-# and our Isomap searches for paths only between the others. The maps take a fixed number of steps, so only passing
-# the blocks through them grows with $N$.
+# The lines fan out. On a few hundred images every method takes a fraction of a second, and Isomap is the fastest of all.
+# The differences come with size, so we fit a slope to each method's last three points.
+
+# %%
+cost = {}
+for method in timed:
+    rows = growth[growth.method == method].tail(3)
+    slope, _ = np.polyfit(np.log(rows.n_samples), np.log(rows.seconds), 1)
+    cost[method] = {"exponent p": slope, "seconds on all of PIE": rows.seconds.iloc[-1]}
+lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
+
+# %% [markdown]
+# The paper's order is right. PCA grows a little faster than $N$, and the four nonlinear methods roughly like $N^2$, so ten
+# times the images would take about a hundred times as long. Isomap falls short of $N^3$ because at the paper's radius
+# nearly every pair is joined, and ours searches for paths only between the others. Two kinds of method grow more slowly
+# than $N$ here. The maps learn for a fixed number of steps, and LPP solves an eigenproblem whose size is at most the number
+# of pixels.
 #
 # ## Things to try
 #
-# - Set `train_size = 3`. Do the paper's settings stay near the best?
-# - Change `seed`. Does the best setting stay where it was? If not, what does "optimal" mean in the paper?
+# Make a guess before you open an answer.
+#
+# @@TRY
+#
+# ## References
+#
+# As listed in the paper, under its numbers.
+#
+# - [7] Schölkopf, Smola and Müller (1998). Nonlinear component analysis as a kernel eigenvalue problem. *Neural
+#   Computation* 10, 1299–1319. KPCA.
+# - [8] Roweis and Saul (2000). Nonlinear dimensionality reduction by locally linear embedding. *Science* 290, 2323–2326.
+# - [9] Tenenbaum, de Silva and Langford (2000). A global geometric framework for nonlinear dimensionality reduction.
+#   *Science* 290, 2319–2323. Isomap.
+# - [29] Tan, Chen, Zhou and Zhang (2005). Recognizing partially occluded, expression variant faces from single training
+#   image per person with SOM and soft k-NN ensemble. *IEEE Transactions on Neural Networks* 16, 875–886.

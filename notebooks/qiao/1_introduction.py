@@ -1,60 +1,83 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 1: two things that LDA cannot do
 #
-# Linear discriminant analysis (LDA) looks for directions along which the class means lie far apart, compared with
-# the spread of the data. The paper starts from its two known weaknesses:
+# Suppose that each sample is a long row of numbers, its *features*, and belongs to a known class. Linear discriminant
+# analysis (LDA) replaces the row by its coordinates along a few directions. It picks those along which the class means
+# lie far apart, compared with the spread of the data. The paper starts from two known weaknesses of that idea:
 #
-# 1. With **few samples** and many features, it fits noise.
+# 1. With **few samples** and many features, LDA fits noise.
 # 2. It sees only means and covariances, so it has **no sense of local shape**.
 #
-# An old and simple cure exists for the first: RDA. Two newer methods, LapLDA and SDA, cure the second with a graph
-# of nearest neighbours. The paper asks whether, on real data, the graph gives anything that the simple cure does not.
+# Both are treated by *regularising*: adding a penalty that makes some directions less attractive. Regularised
+# discriminant analysis (RDA) is the old and simple cure for the first. Two newer methods, Laplacian LDA (LapLDA) and
+# semi-supervised discriminant analysis (SDA), aim at the second, with a penalty built from a graph of nearest
+# neighbours. Their inventors did not compare them with RDA. So the paper asks: **on real data, does the graph give
+# anything that the simple penalty does not?** Its answer is no, and on its six benchmark tables ours is the same.
 #
-# This notebook shows each weakness and its cure on data made for the purpose. The paper has no such pictures.
+# That is surprising only once you have seen the graph work. This notebook therefore shows each weakness, and its cure
+# at its best, on data made for the purpose. The paper has no such pictures. You need only know what it means to project
+# points on a line; the formulas follow in [section 2](2_methods.ipynb), and the terms are collected in the
+# [glossary](../../docs/glossary.md).
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 
 from subspace_lab import RDA, LapLDA, NearestNeighbor
-from subspace_lab.data.manifolds import sheets
-from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, check, pick
-from subspace_lab.report import COLOURS, plot_mean
-from subspace_lab.report.plots import BLACK, GREY, ORANGE, SKY
+from subspace_lab.data.manifolds import sheets as stripes
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    Positive,
+    Profile,
+    Seed,
+    check,
+    pick,
+)
+from subspace_lab.report import plot_mean
+from subspace_lab.report.plots import BLACK, GREY, ORANGE, SKY, legend_above
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the made-up data.
-profile: Profile = "paper"  # quick averages over 5 draws, not 20.
-data: DataMode = "auto"  # Has no effect here: all data is made up.
-n_per_class: Count = 20  # Training samples per class in the first example.
-ridge: Positive = 100.0  # RDA's α in the first example.
-alpha: Positive = 100000.0  # LapLDA's α in the second example.
-n_neighbors: Count = 3  # Neighbours per point in its graph.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the made-up data.
+seed: Seed = 0
+# quick averages over 5 draws, not 20.
+profile: Profile = "paper"
+# Has no effect here: all data is made up.
+data: DataMode = "auto"
+# Training samples per class in the first example.
+n_per_class: Count = 20
+# RDA's α in the first example.
+ridge: Positive = 100.0
+# LapLDA's α in the second example.
+alpha: Positive = 100000.0
+# Neighbours per point in its graph.
+n_neighbors: Count = 3
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("qiao/1_introduction", profile, out_dir)
 check(Seed, seed=seed)
 check(Count, n_per_class=n_per_class, n_neighbors=n_neighbors)
 check(Positive, ridge=ridge, alpha=alpha)
-lab.runs_with(n_per_class=n_per_class, ridge=ridge, alpha=alpha, n_neighbors=n_neighbors)
-CLASSES = np.array([SKY, ORANGE])
-
-
-def accuracy(reducer, train, test):
-    """The paper's measure throughout: project, then ask the nearest training sample."""
-    (X, y), (X_test, y_test) = train, test
-    classifier = NearestNeighbor().fit(reducer.fit_transform(X, y), y)
-    return 100 * classifier.score(reducer.transform(X_test), y_test)
-
+lab.runs_with(n_per_class=n_per_class, ridge=ridge)
+lab.runs_with(alpha=alpha, n_neighbors=n_neighbors)
+CLASSES = {0: (SKY, "o"), 1: (ORANGE, "^")}  # colour and marker
 
 # %% [markdown]
-# ## Too few samples
+# ## How a projection is scored
 #
-# Two round Gaussian clouds differ in their first feature only. Every further feature is noise, and a method that
-# knew this could ignore it. In this library plain LDA is `RDA(alpha=0)`.
+# The paper has one measure throughout. Learn the directions from *training* samples. Project those, and also *test*
+# samples that the method has never seen. Give each test sample the class of the training sample that now lies nearest
+# to it, which is the *nearest-neighbour* classifier, or 1-NN. The *accuracy* is the share of test samples that get their
+# true class.
+#
+# Our first data are two round Gaussian clouds whose centres lie four standard deviations apart in the first feature.
+# Every further feature is noise, and a method that knew this would ignore it. With two classes LDA finds a single
+# direction. In this library plain LDA is `RDA` with its penalty switched off.
 
 
 # %%
@@ -65,101 +88,160 @@ def clouds(n, n_features, random):
     return X, y
 
 
-random = np.random.RandomState(seed)
-n_features = max(2 * n_per_class - 1, 2)  # as many as the centred training samples can span
-train, test = clouds(n_per_class, n_features, random), clouds(100, n_features, random)
-cures = {"LDA": RDA(alpha=0), "RDA": RDA(alpha=ridge)}
+def accuracy(reducer, train, test):
+    (X, y), (X_test, y_test) = train, test
+    classifier = NearestNeighbor().fit(reducer.fit_transform(X, y), y)
+    return 100 * classifier.score(reducer.transform(X_test), y_test)
 
-# %%
-fig, axes = plt.subplots(1, 2, figsize=(8.5, 2.6), sharey=True)
-for ax, (name, reducer) in zip(axes, cures.items()):
-    ax.set(title=f"{name}: {accuracy(reducer, train, test):.0f}% of test samples right", xlabel="projection")
-    for height, (X, y) in enumerate([test, train]):
-        heights = height + np.resize(np.linspace(-0.25, 0.25, 10), len(y))  # spread out only to be seen
-        ax.scatter(reducer.transform(X)[:, 0], heights, 14, CLASSES[y], linewidths=0)
-axes[0].set_yticks([0, 1], ["test", "training"])
-lab.figure(fig, f"{2 * n_per_class} training samples with {n_features} features, on each method's one direction.")
+
+random = np.random.RandomState(seed)
+train, test = clouds(n_per_class, 2, random), clouds(100, 2, random)
+lab.say(f"With two features, LDA scores {accuracy(RDA(alpha=0), train, test):.0f}%.")
 
 # %% [markdown]
-# With that many features there is always a direction on which each class's training samples fall on a single point.
-# LDA finds it and thinks it perfect, but it is made of noise, and new samples do not follow. RDA charges a price for
-# directions in which the training data barely vary. Here is the same contest for every number of features.
+# ## Too few samples
+#
+# That was easy. Now add features of pure noise, until there is just one fewer than there are training samples. The
+# useful feature is still there, as clear as before. We try LDA again, and beside it RDA, whose penalty has the weight
+# $\alpha$.
 
 # %%
-rows, n_draws = [], pick(profile, paper=20, quick=5)
-for m in sorted({max(2, round(share * n_features)) for share in (0.05, 0.15, 0.3, 0.55, 0.8, 1, 1.25, 2, 4, 10)}):
-    for _ in range(n_draws):
-        train, test = clouds(n_per_class, m, random), clouds(100, m, random)
-        rows += [{"method": name, "features": m, "score": accuracy(cure, train, test)} for name, cure in cures.items()]
-scores = pd.DataFrame(rows)
+random = np.random.RandomState(seed)
+n_features = max(2 * n_per_class - 1, 2)
+train, test = clouds(n_per_class, n_features, random), clouds(100, n_features, random)
+wide = {"LDA": RDA(alpha=0), "RDA": RDA(alpha=ridge)}
 
+for name, reducer in wide.items():
+    score = accuracy(reducer, train, test)
+    useful = reducer.components_[0, 0] ** 2  # the direction has unit length
+    print(f"{name} scores {score:.0f}%. Weight on the useful feature: {useful:.0%}.")
+
+# %% [markdown]
+# LDA is now no better than a coin, and its direction all but ignores the one feature that matters. (A feature's weight
+# is its squared entry in the direction; the weights add up to 100%.) The projections show what went wrong.
+
+# %% tags=["hide-input"]
+fig, axes = plt.subplots(1, 2, figsize=(7.2, 2.7), sharey=True)
+for ax, (name, reducer) in zip(axes, wide.items()):
+    for height, (X, y) in enumerate([test, train]):
+        for label, (colour, marker) in CLASSES.items():
+            z = reducer.transform(X[y == label])[:, 0]
+            heights = height + np.linspace(-0.3, 0.3, len(z))
+            ax.scatter(z, heights, 12, colour, marker=marker, label=f"class {label}")
+    ax.set(title=name, xlabel="position along the direction")
+axes[0].set_yticks([0, 1], ["test", "training"])
+legend_above(fig)
+caption = "Training and test samples, projected on each method's direction."
+lab.figure(fig, f"{caption} They are spread out vertically only to be seen.")
+
+# %% [markdown]
+# Look at LDA's training samples. Each class has collapsed on a single position, so by LDA's own standard the direction
+# is perfect: the means differ, however slightly, and there is no spread within a class at all. But the test samples
+# scatter widely over both positions.
+#
+# Such a direction exists whatever the labels are. To send $n$ samples to $n$ positions of our choosing is to solve $n$
+# linear equations. With $n - 1$ features and an offset there are $n$ unknowns, so there is a solution even if every
+# feature is noise. It tends to lean on directions in which the training samples happen to vary very little, and new
+# samples do not share that accident. RDA penalises just those directions. Its training classes look less tidy, and the
+# test classes lie where the training classes do.
+#
+# How many features does it take? Here is the same comparison from two features up to ten times as many as samples, each
+# on several fresh draws of the data.
+
+# %%
+shares = (0.05, 0.15, 0.3, 0.55, 0.8, 1, 1.25, 2, 4, 10)
+n_draws = pick(profile, paper=20, quick=5)
+random, rows = np.random.RandomState(seed), []
+for m in sorted({max(2, round(share * n_features)) for share in shares}):
+    for _ in range(n_draws):
+        draw = clouds(n_per_class, m, random), clouds(100, m, random)
+        rows.append((m, "LDA", accuracy(RDA(alpha=0), *draw)))
+        rows.append((m, "RDA", accuracy(RDA(alpha=ridge), *draw)))
+scores = pd.DataFrame(rows, columns=["features", "method", "score"])
+
+means = scores.groupby(["method", "features"]).score.mean()
+worst = means["LDA"].round(9).idxmin()
+lab.say(
+    f"With {2 * n_per_class} training samples LDA is at its worst at {worst} features, "
+    f"where it scores {means['LDA', worst]:.0f}% and RDA {means['RDA', worst]:.0f}%."
+)
+
+# %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(6.5, 3.3))
 plot_mean(ax, scores[scores.method == "LDA"], "features", label="LDA", color=BLACK)
 plot_mean(ax, scores[scores.method == "RDA"], "features", label="RDA")
 ax.axvline(n_features, color=GREY, linestyle=":", label="features = samples − 1")
-ax.set(xscale="log", xlabel="number of features", ylabel="test accuracy (%)", xticks=[3, 10, 30, 100, 300])
+ax.set(xscale="log", xlabel="number of features", ylabel="test accuracy (%)")
 ax.xaxis.set_major_formatter("{x:g}")
 ax.legend(loc="lower left")
-lab.figure(fig, f"Mean ± standard deviation over {n_draws} draws.")
-
-# %%
-means = scores.groupby(["method", "features"]).score.mean()
-worst = means["LDA"].round(9).idxmin()
-lab.say(
-    f"LDA is at its worst with {worst} features, where it scores {means['LDA', worst]:.0f}% and RDA "
-    f"{means['RDA', worst]:.0f}%. There are {2 * n_per_class} training samples."
-)
+caption = "Accuracy against the number of features: mean ± standard deviation"
+lab.figure(fig, f"{caption} over {n_draws} draws.")
 
 # %% [markdown]
-# To the right of the dotted line the textbook formula has no answer, because it inverts a singular matrix. Our LDA
-# then keeps to the span of the samples, which is a mild regulariser of its own. The paper calls all this the *small
-# sample size* problem.
+# LDA starts to suffer well before the features catch up with the samples, and is worst just where they do. RDA passes
+# that point without noticing it, and only declines slowly as the noise piles up. The paper calls this the *small sample
+# size* problem.
+#
+# Why does LDA recover to the right of the dotted line? There the textbook formula has no answer, because it inverts a
+# singular matrix. Many directions now collapse the training classes, and ours takes the one that lies in the span of the
+# samples. That choice is a mild regulariser of its own.
 #
 # ## No sense of local shape
 #
-# Now there are many samples and only two features, but each class is a pair of thin stripes. The height of a point
-# tells its class without fail. The class means, though, differ more from left to right, and means are what LDA sees.
+# The second weakness has nothing to do with the number of samples. Now there are many samples and only two features,
+# but each class is a pair of thin horizontal stripes, and the two classes alternate. The height of a point tells its
+# class without fail. The class means, though, differ more from left to right than in height, and LDA knows a class only
+# by its mean and its spread.
 #
-# LapLDA joins each point to its nearest neighbours, and charges a price for directions that pull joined points apart.
+# `LapLDA` joins each training point to its few nearest neighbours. Then it penalises directions along which joined
+# points land far apart.
 
 # %%
-train, test = sheets(60, 1, seed), sheets(200, 1, seed + 1)
-cures = {"LDA": RDA(alpha=0), "LapLDA": LapLDA(alpha=alpha, n_neighbors=n_neighbors)}
-right = {name: accuracy(reducer, train, test) for name, reducer in cures.items()}
+train, test = stripes(60, 1, seed), stripes(200, 1, seed + 1)
+local = {"LDA": RDA(alpha=0), "LapLDA": LapLDA(alpha=alpha, n_neighbors=n_neighbors)}
+right = {name: accuracy(reducer, train, test) for name, reducer in local.items()}
 
-# %%
-fig, axes = plt.subplots(2, 2, figsize=(9, 4.5), height_ratios=[3, 1])
 X, y = train
-for (top, bottom), (name, reducer) in zip(axes.T, cures.items()):
-    top.scatter(*X.T, 9, CLASSES[y], linewidths=0, zorder=2)
-    top.axline(reducer.mean_, reducer.mean_ + reducer.components_[0], color=BLACK if name == "LDA" else COLOURS[name])
-    top.set(title=f"{name}: {right[name]:.0f}% of test samples right", aspect="equal", ylim=(-3, 3))
-    top.set(xlabel="feature 1", ylabel="feature 2")
-    projected = reducer.transform(test[0])[:, 0]
-    for label in (0, 1):
-        bins = np.linspace(-5, 5, 61)
-        bottom.hist(projected[test[1] == label], bins, color=CLASSES[label], alpha=0.7)
-    bottom.set(xlabel="test samples, projected on the line", yticks=[])
-edges = np.transpose(cures["LapLDA"].graph_.nonzero())
-axes[0, 1].add_collection(LineCollection(X[edges], colors=GREY, linewidths=1.2, zorder=1))
-lab.figure(fig, "Each method's direction, and what the test set looks like along it. LapLDA's graph is grey.")
-
-# %%
+edges = np.argwhere(np.triu(local["LapLDA"].graph_.toarray()))  # pairs of rows
+within = np.sum(y[edges[:, 0]] == y[edges[:, 1]])
 lab.say(
-    f"Of the graph's {len(edges) // 2} edges, {np.sum(y[edges[:, 0]] == y[edges[:, 1]]) // 2} stay within a class. "
-    f"LapLDA scores {right['LapLDA'] - right['LDA']:+.0f} points against LDA."
+    f"Of the graph's {len(edges)} edges, {within} stay within a class. "
+    f"LDA scores {right['LDA']:.0f}% and LapLDA {right['LapLDA']:.0f}%."
 )
 
+# %% tags=["hide-input"]
+fig, axes = plt.subplots(2, 2, figsize=(7.2, 3.9), height_ratios=[2.2, 1])
+for (top, bottom), (name, reducer) in zip(axes.T, local.items()):
+    z = reducer.transform(test[0])[:, 0]
+    for label, (colour, marker) in CLASSES.items():
+        top.scatter(*X[y == label].T, 7, colour, marker=marker, label=f"class {label}")
+        counts = np.histogram(z[test[1] == label], np.linspace(-6, 6, 61))
+        bottom.stairs(*counts, fill=True, color=colour, alpha=0.7)
+    ahead = reducer.mean_ + reducer.components_[0]
+    top.axline(reducer.mean_, ahead, color=BLACK, label="direction")
+    top.set(title=name, xlabel="feature 1", ylabel="feature 2", ylim=(-3.2, 3.2))
+    top.set_aspect("equal")
+    bottom.set(xlabel="position along the direction", ylabel="test samples")
+graph = LineCollection(X[edges], colors=GREY, zorder=0, label="edge of the graph")
+axes[0, 1].add_collection(graph)
+legend_above(fig)
+caption = "Above, the training stripes and each method's direction."
+lab.figure(fig, f"{caption} Below, histograms of the test samples along it.")
+
 # %% [markdown]
-# Edges that run along the stripes make any sideways tilt expensive, so the direction stands up. This is the case for
-# locality at its strongest, and it rests on one assumption: **near neighbours belong together**. These stripes have
-# one dimension and are densely sampled. Digits, documents and faces are neither.
+# LDA leans towards the class means, which smears each stripe over the others. LapLDA's edges all run along the stripes.
+# Any sideways tilt would stretch them, so its direction stands upright, and each stripe lands on a spot of its own.
+#
+# This is the case for *locality* at its strongest, and it rests on one assumption: **near neighbours belong together**.
+# The graph was built without labels, and is right only because the points in a stripe lie much closer to each other than
+# to the next stripe. A stripe has one dimension, so a few dozen points fill it. Digits, documents and faces vary in many
+# more ways, and a few dozen examples leave wide gaps. Whether the graph still helps there is for experiments to say.
 #
 # ## The way through the paper
 #
 # | Notebook | Question |
 # |---|---|
-# | [2 Methods](2_methods.ipynb) | What exactly do RDA, LapLDA, SDA and GPDA compute? |
+# | [2 Methods](2_methods.ipynb) | What do LDA, RDA, LapLDA, SDA and the authors' own GPDA compute? |
 # | [3.1 Data](3_1_data.ipynb) | On what are they compared? |
 # | [3.2 Supervised](3_2_supervised.ipynb) | With every label known, does LapLDA beat RDA? |
 # | [3.3 Semi-supervised](3_3_semi_supervised.ipynb) | With one label per person, does SDA beat GPDA? |
@@ -169,6 +251,18 @@ lab.say(
 #
 # ## Things to try
 #
-# - Set `n_per_class = 50`. Where do you expect LDA's dip to move?
-# - Lower `ridge` a hundredfold, and again. How small can the price be and still help?
-# - Raise `n_neighbors` until edges jump between the stripes. What becomes of LapLDA's direction?
+# Change a value in the parameters cell and run the notebook again. Make a guess before you open the answer.
+#
+# @@TRY
+#
+# ## References
+#
+# The numbers are those of the paper's own list.
+#
+# - [1] Belhumeur, Hespanha and Kriegman (1997). Eigenfaces vs. Fisherfaces: recognition using class specific linear
+#   projection. *IEEE Transactions on Pattern Analysis and Machine Intelligence* 19(7), 711–720. LDA on faces.
+# - [5] Friedman (1989). Regularized discriminant analysis. *Journal of the American Statistical Association* 84(405),
+#   165–175. RDA.
+# - [7] Chen, Ye and Li (2007). Integrating global and local structures: a least squares framework for dimensionality
+#   reduction. *CVPR*. LapLDA.
+# - [8] Cai, He and Han (2007). Semi-supervised discriminant analysis. *ICCV*. SDA.

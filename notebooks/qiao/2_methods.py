@@ -1,304 +1,745 @@
 # %% [markdown]
-# # Qiao, Zhang & Chen 2: four methods, one eigenproblem (Eqs. 1 to 7)
+# # Qiao, Zhang & Chen 2: five methods, one eigenproblem (Eqs. 1 to 7)
 #
-# RDA, LapLDA, SDA and GPDA have four names and one form. Each looks for directions $\mathbf{w}$ that make a quotient
-# $\mathbf{w}^\top A \mathbf{w} \,/\, \mathbf{w}^\top B \mathbf{w}$ large: $A$ holds what is wanted, and $B$ what is
-# paid for. Those directions are the leading solutions of
+# LDA, RDA, LapLDA, SDA and GPDA have five names and one form. Each looks for directions $\mathbf{w}$ that make the
+# quotient
 #
-# $$A\mathbf{w} = \lambda B\mathbf{w}.$$
+# $$J(\mathbf{w}) = \frac{\mathbf{w}^\top A\, \mathbf{w}}{\mathbf{w}^\top B\, \mathbf{w}}$$
 #
-# We build each $A$ and $B$ in NumPy, and check that the library's estimator finds the same directions.
+# large, where the matrix $A$ measures what is wanted and $B$ what is penalised. Only those two matrices change from
+# method to method. For each we draw the idea, derive $A$ and $B$, compute them for six points that you can check on
+# paper, see that the library agrees, and then make the method fail. On the way we find something that the paper does
+# not mention: when every sample has a label, its new method GPDA is plain LDA.
+#
+# You need eigenvectors and the gradient of a quadratic form. The [introduction](1_introduction.ipynb) shows what the
+# methods are for, and the [glossary](../../docs/glossary.md) has the notation.
 #
 # **Where we depart from the paper**
 #
-# - Samples are rows here and columns there, so its $XLX^\top$ is our `X.T @ L @ X`.
+# - Samples are rows here and columns there, so its $XLX^\top$ is our $X^\top L X$.
 # - Eqs. 5 and 6 print $S_b$ in the denominator. The text around them shows that $S_t$ is meant.
 # - The paper does not say how many directions it keeps, or at what length. We keep one fewer than there are
 #   classes, each at unit length.
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from matplotlib.collections import LineCollection
-from matplotlib.colors import LogNorm
 from scipy import linalg
-from sklearn.metrics import pairwise_distances
+from scipy.spatial.distance import cdist
 
-from subspace_lab import GPDA, RDA, SDA, LapLDA
-from subspace_lab.data.manifolds import sheets
-from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, Width, check
+from subspace_lab import GPDA, RDA, SDA, LapLDA, NearestNeighbor
+from subspace_lab.data.manifolds import sheets as stripes
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    Positive,
+    Profile,
+    Seed,
+    Width,
+    check,
+)
 from subspace_lab.report import COLOURS
-from subspace_lab.report.plots import BLACK, GREY, ORANGE, SKY
+from subspace_lab.report.plots import BLACK, GREY, ORANGE, SILVER, SKY, legend_above
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the made-up data.
-profile: Profile = "paper"  # This notebook is the same in both profiles.
-data: DataMode = "auto"  # Has no effect here: all data is made up.
-alpha: Positive = 2.0  # α in the worked examples.
-beta: Positive = 0.5  # SDA's β.
-n_neighbors: Count = 3  # k of the graph.
-sigma: Width = 1.5  # σ of the graph.
-n_labelled: Count = 4  # Labels per class for SDA and GPDA in the last picture.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the made-up data.
+seed: Seed = 0
+# This notebook is the same in both profiles.
+profile: Profile = "paper"
+# Has no effect here: all data is made up.
+data: DataMode = "auto"
+# α in the worked examples.
+alpha: Positive = 2.0
+# SDA's β.
+beta: Positive = 0.5
+# k of the graph, as far as there are enough points.
+n_neighbors: Count = 3
+# σ of the graph.
+sigma: Width = 1.5
+# Labels per class for SDA and GPDA on the stripes.
+n_labelled: Count = 4
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
 # %% [markdown]
-# The toy case is three classes of ten points in five dimensions, centred as the paper assumes.
+# The next cell checks the parameters and defines the tools for display: `show` prints matrices, `draw` plots points with
+# each method's direction, and `accuracy` scores a projection by the nearest labelled neighbour, as in the introduction.
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("qiao/2_methods", profile, out_dir)
 check(Seed, seed=seed)
 check(Count, n_neighbors=n_neighbors, n_labelled=n_labelled)
 check(Positive, alpha=alpha, beta=beta)
 check(Width, sigma=sigma)
-lab.runs_with(alpha=alpha, beta=beta, n_neighbors=n_neighbors, sigma=sigma, n_labelled=n_labelled)
+lab.runs_with(alpha=alpha, beta=beta, n_labelled=n_labelled)
+lab.runs_with(n_neighbors=n_neighbors, sigma=sigma)
+KINDS = {
+    -1: dict(color=SILVER, marker="s", label="no label"),
+    0: dict(color=SKY, marker="o", label="class 0"),
+    1: dict(color=ORANGE, marker="^", label="class 1"),
+}
 
-random = np.random.RandomState(seed)
-y = np.repeat([0, 1, 2], 10)
-X = 1.5 * random.standard_normal((3, 5))[y] + random.standard_normal((30, 5))
-X -= X.mean(axis=0)
-n, m = X.shape
+
+def show(**arrays):
+    for name, array in arrays.items():
+        rounded = np.round(array, 2) + 0.0  # adding 0 turns -0 into 0
+        print(name, "=", np.array2string(rounded, prefix=f"{name} = "))
+
+
+def accuracy(fitted, X, y, X_test, y_test):
+    classifier = NearestNeighbor().fit(fitted.transform(X[y >= 0]), y[y >= 0])
+    return 100 * classifier.score(fitted.transform(X_test), y_test)
+
+
+def panel(ax, name, fitted, X, y, test=()):
+    for label in np.unique(y):
+        size = 36 if np.sum(y == label) <= 10 else 7
+        ax.scatter(*X[y == label].T, size, zorder=3, **KINDS[label])
+    w, centre = fitted.components_[0], X.mean(axis=0)
+    ax.axline(centre, centre + w, color=BLACK, label="direction")
+    if hasattr(fitted, "graph_"):
+        S = np.triu(fitted.graph_.toarray())
+        style = dict(colors=GREY, linewidths=0.3 + 3 * S[S > 0], label="edge")
+        ax.add_collection(LineCollection(X[np.argwhere(S)], **style))
+    title = f"{name}: {round(np.degrees(np.arctan2(w[1], w[0]))) % 180}°"
+    if test:
+        title += f", {accuracy(fitted, X, y, *test):.0f}% right"
+    else:
+        feet = np.outer(X @ w, w)
+        style = dict(colors=BLACK, linestyles=":", linewidths=0.8, label="projection")
+        ax.add_collection(LineCollection(np.stack([X, feet], axis=1), **style))
+    width, height = np.abs(X).max(axis=0) + 1
+    ax.set(title=title, xlabel="feature 1", ylabel="feature 2", aspect="equal")
+    ax.set(xlim=(-max(width, height), max(width, height)), ylim=(-height, height))
+
+
+def draw(methods, X, y, caption, test=()):
+    fig, axes = plt.subplots(1, len(methods), figsize=(7.2, 2.9 if test else 3.2))
+    for ax, (name, fitted) in zip(axes, methods.items()):
+        panel(ax, name, fitted, X, y, test)
+    legend_above(fig)
+    lab.figure(fig, caption)
+
 
 # %% [markdown]
 # ## LDA (Eq. 1)
 #
-# With class means $\boldsymbol\mu_c$ and class sizes $n_c$, the between-class and total scatter are
+# ### The idea
 #
-# $$S_b = \sum_c n_c\, \boldsymbol\mu_c \boldsymbol\mu_c^\top, \qquad S_t = \sum_i \mathbf{x}_i \mathbf{x}_i^\top .$$
+# Our toy case is six points in the plane, three in each class. Class 0 is the mirror image of class 1 through the origin,
+# so the points are already *centred*: their mean is zero, as all the formulas below assume.
 #
-# They are sums and not averages, which matters for the size of $\alpha$ below. Fisher's criterion is
+# To project a point $\mathbf{x}$ on a direction $\mathbf{w}$ is to keep the single number
+# $z = \mathbf{w}^\top \mathbf{x}$. Which direction keeps the classes apart? The obvious one runs through the two class
+# means. Linear discriminant analysis (LDA) also asks that each class land in a tight group, and gives up some distance
+# between the means to get that.
+
+# %%
+X = np.array([[1, 1], [2, 4], [3, 4], [-1, -1], [-2, -4], [-3, -4]], dtype=float)
+y = np.array([1, 1, 1, 0, 0, 0])
+
+lda = RDA(alpha=0).fit(X, y)  # the library's LDA
+through_means = RDA(alpha=1e9).fit(X, y)  # the section on RDA says why
+caption = "The six points, projected on two directions. Angles are from feature 1."
+draw({"through the means": through_means, "LDA": lda}, X, y, caption)
+
+# %% [markdown]
+# On the left the means are far apart, but the two inner points land nearer to each other than to the rest of their own
+# classes. On the right they land nearer to their own.
+#
+# ### From the objective to the eigenproblem
+#
+# The spread of the projected points is $\sum_i z_i^2 = \mathbf{w}^\top S_t \mathbf{w}$. If each point were replaced by
+# the mean $\boldsymbol\mu_c$ of its class, the spread would be $\mathbf{w}^\top S_b \mathbf{w}$. With $n_c$ points in
+# class $c$, these *total* and *between-class scatter matrices* are
+#
+# $$S_t = \sum_i \mathbf{x}_i \mathbf{x}_i^\top = X^\top X, \qquad
+# S_b = \sum_c n_c\, \boldsymbol\mu_c \boldsymbol\mu_c^\top .$$
+#
+# They are sums and not averages, which matters for the size of $\alpha$ below. What is left, $S_w = S_t - S_b$, is the
+# scatter *within* the classes. Fisher's criterion, for directions that are the columns of $W$, is
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}{\operatorname{tr}(W^\top S_t W)}. \tag{1}$$
+#
+# For one direction this is $J$ with $A = S_b$ and $B = S_t$: the share of the spread that lies between the classes, from
+# 0 to 1. To maximise any such quotient, set its gradient to zero:
+#
+# $$\nabla J = \frac{2}{\mathbf{w}^\top B \mathbf{w}} \bigl(A\mathbf{w} - J B\mathbf{w}\bigr) = 0.$$
+#
+# Writing $\lambda$ for the value of $J$ there gives the *generalised eigenproblem*
+#
+# $$A\mathbf{w} = \lambda B\mathbf{w}.$$
+#
+# So every eigenvalue is the quotient that its eigenvector reaches, and the best direction is the one with the largest
+# $\lambda$. This step serves all five methods.
+#
+# ### In NumPy
 
 
 # %%
 def scatters(X, y):
-    Sb = sum(np.sum(y == c) * np.outer(X[y == c].mean(axis=0), X[y == c].mean(axis=0)) for c in np.unique(y))
-    return Sb, X.T @ X
+    """Sb and St of the rows, about the origin."""
+    class_means = np.array([X[y == label].mean(axis=0) for label in y])  # one per row
+    return class_means.T @ class_means, X.T @ X
 
 
-def solve(A, B, d=2):
-    """The d leading solutions of A w = λ B w, as columns of unit length."""
-    W = linalg.eigh(A, B)[1][:, ::-1][:, :d]
-    return W / np.linalg.norm(W, axis=0)
+def solve(A, B):
+    """All λ of A w = λ B w, largest first, and the first w at unit length."""
+    values, vectors = linalg.eigh(A, B)
+    w = vectors[:, -1] / linalg.norm(vectors[:, -1])
+    return values[::-1], w * np.sign(w[np.abs(w).argmax()])  # the sign is arbitrary
 
 
-def agrees(W, estimator):
-    """The same directions in the same order, up to sign."""
-    return np.allclose(np.abs(np.sum(W * estimator.components_.T, axis=0)), 1)
+Sb, St = scatters(X, y)
+values, w = solve(Sb, St)
+show(Sb=Sb, St=St, eigenvalues=values, w=w, z=X @ w)
+
+# %% [markdown]
+# Check it. The class means are $\pm(2, 3)$, so the first entry of $S_b$ is $6 \cdot 2^2$. Along $\mathbf{w} = (1, 0)$ the
+# quotient is the ratio of the two first entries, $24/28$, and that is the first eigenvalue. The second is zero, because
+# $S_b$ is made of one vector and has rank 1.
+#
+# That gives a short cut for two classes. $S_b\mathbf{w}$ always points along the mean $\boldsymbol\mu$, so the
+# eigenproblem says
+#
+# $$\mathbf{w} \propto B^{-1} \boldsymbol\mu .$$
+#
+# Indeed $S_t$ times $(1, 0)$ is $(28, 42)$, a multiple of $(2, 3)$. The library's LDA, which is `RDA` with `alpha=0`,
+# finds the same.
 
 
 # %%
-Sb, St = scatters(X, y)
-assert agrees(solve(Sb, St), RDA(alpha=0).fit(X, y))
-assert np.linalg.matrix_rank(Sb) == 2  # three centred means span a plane, so only two λ are above zero
+def against(fitted, values, w):
+    """Print an estimator's λ and w, and their largest difference from ours."""
+    theirs = np.append(fitted.eigenvalues_[0], fitted.components_[0])
+    gap = np.abs(theirs - np.append(values[0], w)).max()
+    show(library_eigenvalue=theirs[0], library_w=theirs[1:])
+    print(f"largest difference from NumPy: {gap:.8f}")
+
+
+against(lda, values, w)
 
 # %% [markdown]
-# For one direction the eigenvector maximises Eq. 1 exactly. For several, the eigenvectors maximise the closely
-# related $\operatorname{tr}\bigl[(W^\top B W)^{-1} W^\top A W\bigr]$. The paper writes the first and computes the
-# second, as is usual, and so do we.
+# ### Where it fails
+#
+# LDA is blind if the classes have the same mean, as a ring and its centre do: then $S_b = 0$. The failure that concerns
+# the paper is the opposite one, of seeing too much. Give the six points some further features that are pure noise.
+
+# %%
+noise = np.random.RandomState(seed).standard_normal((6, 3))
+for count in range(4):
+    noisy = RDA(alpha=0).fit(np.hstack([X, noise[:, :count]]), y)
+    on_noise = np.sum(noisy.components_[0, 2:] ** 2)
+    print(
+        f"{2 + count} features: λ = {noisy.eigenvalues_[0]:.3f}, "
+        f"and {on_noise:.0%} of the squared length of w is on noise"
+    )
+
+# %% [markdown]
+# Each useless feature makes the criterion look better. With five features for six points it reaches 1, which means that
+# each class has collapsed on a single value. That says nothing about new points, whose noise will be different. With one
+# more feature $S_t$ would have no inverse. **Expect LDA to fail when the number of features approaches the number of
+# samples.** (The paper cites [1] for LDA on faces, where this is the usual state.)
 #
 # ## RDA (Eq. 2)
 #
-# Add a price on the length of $\mathbf{w}$. It weighs most where the data vary least, and it makes $B$ invertible.
+# ### The idea
+#
+# The factor $S_t^{-1}$ magnifies the directions in which the training points vary least, and a small sample often makes
+# those look narrower than they are. Regularised discriminant analysis (RDA) [5] pretends that the points spread a little
+# more than they do, equally in all directions. The more it adds, the less the shape of the cloud counts, until only the
+# line through the means is left.
+
+# %%
+rda = RDA(alpha=alpha).fit(X, y)
+methods = {"LDA": lda, f"RDA, α = {alpha:g}": rda, "RDA, huge α": through_means}
+draw(methods, X, y, "The six points, with RDA's direction for three values of α.")
+
+# %% [markdown]
+# ### From the objective to the eigenproblem
+#
+# RDA adds the squared length of the directions to the denominator, with a weight $\alpha$. This is called a *ridge*, or
+# Tikhonov, penalty [11].
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}
 # {\operatorname{tr}(W^\top S_t W) + \alpha \operatorname{tr}(W^\top W)} \tag{2}$$
+#
+# Since $\mathbf{w}^\top \mathbf{w} = \mathbf{w}^\top I \mathbf{w}$, the two terms below the line merge into one matrix:
+#
+# $$S_b \mathbf{w} = \lambda (S_t + \alpha I) \mathbf{w}.$$
+#
+# Adding $\alpha I$ keeps the eigenvectors of $S_t$, and raises each of its eigenvalues $t$ to $t + \alpha$. So $B$ always
+# has an inverse. A direction with $t \gg \alpha$ hardly notices, and one with $t \ll \alpha$ is magnified by $1/\alpha$ at
+# most. For a huge $\alpha$, $B$ is nearly a multiple of $I$, and $\mathbf{w} \propto \boldsymbol\mu$.
+#
+# ### In NumPy
 
 # %%
-assert agrees(solve(Sb, St + alpha * np.eye(m)), RDA(alpha=alpha).fit(X, y))
+B = St + alpha * np.eye(2)
+values, w = solve(Sb, B)
+show(B=B, spectrum_of_St=linalg.eigvalsh(St), spectrum_of_B=linalg.eigvalsh(B))
+show(eigenvalues=values, w=w)
+against(rda, values, w)
 
 # %% [markdown]
+# An $\alpha$ of 2 looks small beside the entries of $S_t$, yet it turns the direction a long way. The yardstick is the
+# *smallest* eigenvalue of $S_t$, which it has more than tripled. By hand, $B$ times $(5, 3)$ is $(276, 414)$, again a
+# multiple of $(2, 3)$. The eigenvalue has dropped: a penalty always fits the training points less well, in the hope of
+# fitting new ones better.
+#
+# ### Where it fails
+#
+# RDA bets that directions of little variance are noise. It loses when the class is written in one of them, and a mere
+# change of units can bring that about. Take the two middle stripes of the introduction, which differ in height, and
+# shrink that feature, as if it had been measured in larger units.
+
+# %%
+P, classes = stripes(60, 1, seed)  # all four, for training
+test = stripes(200, 1, seed + 1)
+middle, middle_test = np.abs(P[:, 1]) < 1, np.abs(test[0][:, 1]) < 1
+
+for factor in (1, 0.1, 0.01):
+    known = P[middle] * [1, factor], classes[middle]
+    new = test[0][middle_test] * [1, factor], test[1][middle_test]
+    plain = accuracy(RDA(alpha=0).fit(*known), *known, *new)
+    ridged = accuracy(RDA(alpha=alpha).fit(*known), *known, *new)
+    print(f"height × {factor:<4}  LDA {plain:.0f}% right, RDA {ridged:.0f}% right")
+
+# %% [markdown]
+# LDA does not care about units, since both scatters change together. For RDA the shrunken feature's scatter sinks below
+# $\alpha$, and the feature is ignored. **Expect RDA to fail when the useful features vary much less than the useless
+# ones.** Pixels share one unit, so it suits images; for a table of mixed measurements, standardise the columns first.
+#
 # ## LapLDA (Eqs. 3 to 5)
 #
-# First a graph. Two points are joined if either is among the other's $k$ nearest, with the weight
+# ### The idea
 #
-# $$s_{ij} = \exp\bigl(-\lVert \mathbf{x}_i - \mathbf{x}_j \rVert^2 / 2\sigma^2\bigr). \tag{4}$$
+# RDA's penalty knows nothing about the data. Laplacian LDA (LapLDA) [7] takes its penalty from them: points that are
+# neighbours should stay close after the projection. Join each point to its nearest neighbours by an *edge*, and think of
+# the edges as springs, the shortest being the stiffest. A direction is penalised for the length that the springs have
+# along it, so it turns to lie *across* the stiff ones.
 
 # %%
-distance = pairwise_distances(X)
-rank = distance.argsort(axis=1).argsort(axis=1)  # a point has rank 0 in its own row
-near = (rank >= 1) & (rank <= n_neighbors)
-S = np.where(near | near.T, np.exp(-(distance**2) / (2 * sigma**2)), 0)
-L = np.diag(S.sum(axis=1)) - S
+k = min(n_neighbors, len(X) - 1)
+laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma=sigma).fit(X, y)
+stiff = LapLDA(alpha=1e9, n_neighbors=k, sigma=sigma).fit(X, y)
+methods = {"LDA": lda, f"LapLDA, α = {alpha:g}": laplda, "LapLDA, huge α": stiff}
+caption = "The six points, with their graph and LapLDA's direction."
+draw(methods, X, y, f"{caption} A thicker edge has a larger weight.")
 
 # %% [markdown]
-# The Laplacian $L = D - S$ is a way of adding up how far a projection pulls joined points apart:
+# The two thick edges are horizontal, and LDA's direction keeps their whole length. LapLDA turns upwards until their
+# ends nearly meet.
 #
-# $$\mathbf{w}^\top X^\top L X \mathbf{w} =
-# \tfrac12 \sum_{ij} s_{ij} (\mathbf{w}^\top \mathbf{x}_i - \mathbf{w}^\top \mathbf{x}_j)^2 .$$
-
-# %%
-z = X @ random.standard_normal(m)  # any projection
-assert np.isclose(z @ L @ z, np.sum(S * (z[:, None] - z) ** 2) / 2)
-
-# %% [markdown]
-# LapLDA puts that sum where RDA has the length:
+# ### From the objective to the eigenproblem
+#
+# Two points are joined if either is among the other's $k$ nearest. Their edge has the *heat weight*
+#
+# $$s_{ij} = \exp\bigl(-\lVert \mathbf{x}_i - \mathbf{x}_j \rVert^2 / 2\sigma^2\bigr), \tag{4}$$
+#
+# which fades once they are more than about $\sigma$ apart. All other pairs have $s_{ij} = 0$. The penalty adds up the
+# squared projected lengths of the edges. Expand the square, and write $d_i = \sum_j s_{ij}$ for the total weight at a
+# point:
+#
+# $$\begin{aligned}
+# \tfrac12 \sum_{ij} s_{ij} (z_i - z_j)^2 &= \sum_i d_i z_i^2 - \sum_{ij} s_{ij} z_i z_j \\
+# &= \mathbf{z}^\top (D - S)\, \mathbf{z}.
+# \end{aligned}$$
+#
+# Here $D$ is diagonal and holds the $d_i$. The matrix $L = D - S$ is the graph's *Laplacian*. As
+# $\mathbf{z} = X\mathbf{w}$, the penalty is $\mathbf{w}^\top X^\top L X \mathbf{w}$, and LapLDA puts it where RDA has the
+# length:
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}
 # {\operatorname{tr}(W^\top S_t W) + \alpha \operatorname{tr}(W^\top X^\top L X W)} \tag{5}$$
+#
+# The terms merge as before:
+#
+# $$S_b \mathbf{w} = \lambda (S_t + \alpha X^\top L X) \mathbf{w}.$$
+#
+# ### In NumPy
 
 # %%
-laplda = LapLDA(alpha=alpha, n_neighbors=n_neighbors, sigma=sigma).fit(X, y)
-assert np.allclose(laplda.graph_.toarray(), S)
-assert agrees(solve(Sb, St + alpha * X.T @ L @ X), laplda)
+squared = cdist(X, X, "sqeuclidean")
+rank = squared.argsort(axis=1, kind="stable").argsort(axis=1)  # 0 for the point itself
+near = (rank >= 1) & (rank <= k)
+S = np.where(near | near.T, np.exp(-squared / (2 * sigma**2)), 0)  # Eq. 4
+L = np.diag(S.sum(axis=1)) - S
+show(squared=squared, S=S, L=L)
 
 # %% [markdown]
-# Its inventors wrote it as a regression instead, on a matrix $Y$ with one column per class:
+# The rows are in the order of `X`. The second and third points lie 1 apart, so their weight is
+# $e^{-1/4.5} \approx 0.8$. The longest edges have weights that round to zero. The first and fourth points are joined
+# although they belong to different classes: the graph never looks at a label. Each row of $L$ adds up to zero.
+#
+# Next we compute the penalty on LDA's direction in both ways, edge by edge and through $L$, and then solve.
+
+# %%
+z = X @ lda.components_[0]
+show(edge_by_edge=np.sum(S * np.subtract.outer(z, z) ** 2) / 2, through_L=z @ L @ z)
+
+R = X.T @ L @ X
+values, w = solve(Sb, St + alpha * R)
+show(R=R, eigenvalues=values, w=w)
+against(laplda, values, w)
+
+# %% [markdown]
+# The two sums agree. However large the graph, the method sees it only through $R = X^\top L X$, a small matrix of features
+# by features: the scatter of the edges. If the edges pointed equally in all directions, $R$ would be a multiple of $I$
+# and `LapLDA` would be `RDA`.
+#
+# ### The same as a regression (Eq. 3)
+#
+# LapLDA's inventors wrote it as least squares [7, 12], on a matrix $Y$ whose column $c$ marks the members of class $c$:
 #
 # $$\min_W \lVert XW - Y \rVert_F^2 + \alpha \operatorname{tr}(W^\top X^\top L X W). \tag{3}$$
 #
-# The minimum is at $W = B^{-1} X^\top Y$, with the same $B$ as in Eq. 5. If column $c$ of $Y$ marks the members of
-# class $c$, then column $c$ of $X^\top Y$ is a multiple of $\boldsymbol\mu_c$. An eigenvector
-# $\mathbf{w} = B^{-1} S_b \mathbf{w} / \lambda$ is also $B^{-1}$ times a mix of the class means, so **the two forms
-# span the same space**.
+# A zero gradient gives $W = B^{-1} X^\top Y$, with the same $B$ as in Eq. 5. Column $c$ of $X^\top Y$ adds up the
+# members of class $c$, so it is a multiple of $\boldsymbol\mu_c$. An eigenvector
+# $\mathbf{w} = B^{-1} S_b \mathbf{w} / \lambda$ is also $B^{-1}$ times a mix of the class means. So the two forms span the
+# same space.
 
 # %%
-Y = (y[:, None] == np.unique(y)) / np.sqrt(np.bincount(y))
-W_regression = np.linalg.solve(X.T @ X + alpha * X.T @ L @ X, X.T @ Y)
-
-assert np.linalg.matrix_rank(W_regression, rtol=1e-9) == 2
-assert np.allclose(linalg.subspace_angles(W_regression[:, :2], laplda.components_.T), 0, atol=1e-6)
+Y = np.equal.outer(y, [0, 1]) / np.sqrt(np.bincount(y))
+W = linalg.solve(St + alpha * R, X.T @ Y)
+show(columns_at_unit_length=W / linalg.norm(W, axis=0), w=laplda.components_[0])
 
 # %% [markdown]
-# The same space is not the same axes. The two forms stretch it differently, so a nearest neighbour in one need not
-# be nearest in the other. All our results use Eq. 5.
+# Both columns are $\mathbf{w}$, up to sign. With more classes, the same space does not mean the same axes. The two forms
+# stretch it differently, so a nearest neighbour in one need not be nearest in the other. All our results use Eq. 5.
+#
+# ### Where it fails
+#
+# On the four stripes of the introduction LapLDA finds the upright direction, which tells the classes apart without
+# error. Keep the stripes, but draw only four training points from each.
+
+# %%
+sparse = stripes(4, 1, seed)
+heavy = LapLDA(alpha=1000, n_neighbors=min(n_neighbors, 15), sigma=sigma)
+methods = {"LDA": RDA(alpha=0).fit(*sparse), "LapLDA, α = 1000": heavy.fit(*sparse)}
+caption = "Four stripes with four points each. The titles give the test accuracy."
+draw(methods, *sparse, caption, test)
+
+# %% [markdown]
+# A point's nearest neighbours are now often in the next stripe, so many edges join different classes, and the penalty
+# works to pull those together. Nothing is left of the upright direction. **Expect LapLDA to fail when the gaps between
+# samples of a class are as wide as the gaps between classes.** In many dimensions that takes no bad luck, as
+# [section 4.1](4_1_why_locality_fails.ipynb) shows.
+#
+# ## Explore: from LDA to RDA and to LapLDA
+#
+# At $\alpha = 0$ both methods are LDA. Move the slider to raise $\alpha$ on the well-filled stripes. Before you do,
+# predict from the two penalties which way each direction will turn.
+
+
+# %% tags=["hide-input"]
+def frame(a):
+    fig, axes = plt.subplots(2, 2, figsize=(7.2, 3.9), height_ratios=[2.3, 1])
+    both = {"RDA": RDA(alpha=a), "LapLDA": LapLDA(None, a, n_neighbors, sigma)}
+    for (top, bottom), (name, method) in zip(axes.T, both.items()):
+        panel(top, f"{name}, α = {a}", method.fit(P, classes), P, classes, test)
+        z = method.transform(test[0])[:, 0]
+        for label in (0, 1):
+            counts = np.histogram(z[test[1] == label], np.linspace(-6, 6, 49))
+            bottom.stairs(*counts, fill=True, color=KINDS[label]["color"], alpha=0.7)
+        bottom.set(xlabel="position along the direction", ylabel="test samples")
+        bottom.set(ylim=(0, 210), yticks=[0, 100, 200])
+    legend_above(fig)
+    return fig
+
+
+caption = "RDA's and LapLDA's directions on the stripes, over the projected test set."
+lab.explore(frame, [0, 10, 30, 100, 300, 1000, 10000], "α", caption, start=1000)
+
+# %% [markdown]
+# The two penalties turn the same starting direction in opposite ways. RDA sinks towards the line through the class means,
+# and its histograms stay mixed. LapLDA rises until it crosses the edges at a right angle, and the four stripes come apart
+# as four peaks. These data were made for a graph: no value of $\alpha$ lets a ridge see a stripe.
 #
 # ## SDA (Eq. 6)
 #
-# A graph needs no labels. So when most samples have none, SDA takes $S_b$ and $S_t$ from the few that do, the graph
-# from all, and pays both prices:
+# ### The idea
 #
-# $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}{\operatorname{tr}(W^\top S_t W)
-# + \alpha \operatorname{tr}(W^\top X^\top L X W) + \beta \operatorname{tr}(W^\top W)} \tag{6}$$
+# Labels are often dear and samples cheap. Learning from a few labelled samples and many unlabelled ones is called
+# *semi-supervised*. A graph needs no labels, so semi-supervised discriminant analysis (SDA) [8] divides the work: the few
+# labels say which classes must be kept apart, and the graph over all samples says which way the data run.
 #
-# As in scikit-learn, the label −1 means "unlabelled". We keep three labels per class. SDA takes its scatters about
-# the mean of *all* rows, which here is the origin.
+# Here are the stripes with most labels hidden. As in scikit-learn, the label −1 means "unlabelled".
+
 
 # %%
-labelled = np.arange(n) % 10 < 3
-y_few = np.where(labelled, y, -1)
-graph = dict(n_neighbors=n_neighbors, weight="heat", sigma=sigma)
+def hide(labels):
+    """Keep `n_labelled` labels per class, at least two, and set the others to -1."""
+    order, few = np.random.RandomState(seed).permutation(len(labels)), labels.copy()
+    for label in (0, 1):
+        few[order[labels[order] == label][max(n_labelled, 2) :]] = -1
+    return few
 
+
+def with_and_without_graph(few):
+    alone = RDA(alpha=beta).fit(P[few >= 0], few[few >= 0])
+    sda = SDA(alpha=100, beta=beta, n_neighbors=n_neighbors, weight="heat", sigma=sigma)
+    return {"RDA, labels alone": alone, "SDA, α = 100": sda.fit(P, few)}
+
+
+few = hide(classes)
+caption = "The stripes with a few labels, without and with a graph over all points."
+draw(with_and_without_graph(few), P, few, caption, test)
+
+# %% [markdown]
+# The labelled points alone do not reveal that there are stripes. The grey ones do, and SDA stands its direction upright.
+#
+# ### From the objective to the eigenproblem
+#
+# SDA uses both penalties, the graph with the weight $\alpha$ and the ridge with the weight $\beta$:
+#
+# $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}
+# {\operatorname{tr}\bigl(W^\top (S_t + \alpha X^\top L X + \beta I)\, W\bigr)} \tag{6}$$
+#
+# The paper writes three traces below the line; a trace is linear, so we have merged them, and the eigenproblem can be
+# read off:
+#
+# $$S_b \mathbf{w} = \lambda (S_t + \alpha X^\top L X + \beta I) \mathbf{w}.$$
+#
+# What is new is which rows go where. $S_b$ and $S_t$ come from the *labelled* rows only, while $X$ and $L$ cover *all*
+# rows. The scatters are taken about the mean of all rows.
+#
+# ### In NumPy
+#
+# We hide the labels of the two outermost of the six points. The graph, and with it $R = X^\top L X$, stays as it was.
+
+# %%
+y_few = np.array([1, 1, -1, 0, 0, -1])
+labelled = y_few >= 0
 Sb_few, St_few = scatters(X[labelled], y[labelled])
-B = St_few + alpha * X.T @ L @ X + beta * np.eye(m)
-assert agrees(solve(Sb_few, B), SDA(alpha=alpha, beta=beta, **graph).fit(X, y_few))
+B = St_few + alpha * R + beta * np.eye(2)
+values, w = solve(Sb_few, B)
+show(Sb=Sb_few, St=St_few, B=B, eigenvalues=values, w=w)
+
+sda = SDA(alpha=alpha, beta=beta, n_neighbors=k, weight="heat", sigma=sigma)
+against(sda.fit(X, y_few), values, w)
 
 # %% [markdown]
-# Switch off one price or the other, and the earlier methods come back.
+# The labelled class means are now $\pm(1.5, 2.5)$, so $S_b$ starts with $4 \cdot 1.5^2$. The two hidden points appear in
+# neither scatter, but they are the ends of the heaviest edges, and so still steer the direction. (We asked `SDA` for heat
+# weights. By default it picks and weights neighbours by their cosine, as the paper does on faces.)
+#
+# SDA contains the methods so far. Give it every label and switch off one penalty or both, and they come back.
 
 # %%
-assert agrees(RDA(alpha=beta).fit(X, y).components_.T, SDA(alpha=0, beta=beta, **graph).fit(X, y))
-assert agrees(laplda.components_.T, SDA(alpha=alpha, beta=0, **graph).fit(X, y))
+for name, a, b, earlier in [
+    ("LDA", 0, 0, lda),
+    ("RDA", 0, alpha, rda),
+    ("LapLDA", alpha, 0, laplda),
+]:
+    sda.set_params(alpha=a, beta=b).fit(X, y)
+    gap = np.abs(sda.components_ - earlier.components_).max()
+    print(f"SDA with α = {a:g} and β = {b:g} differs from {name} by {gap:.8f}")
 
 # %% [markdown]
+# ### Where it fails
+#
+# SDA inherits LapLDA's need for dense samples, and has fewer labels with which to resist a graph that misleads. Even a
+# clean graph misleads if the groups that it finds are not the classes. Keep the very same points, but let the class be
+# left against right.
+
+# %%
+sides = hide((P[:, 0] > 0).astype(int))
+sides_test = test[0], (test[0][:, 0] > 0).astype(int)
+caption = "The same stripes and graph, but the classes are the left and the right half."
+draw(with_and_without_graph(sides), P, sides, caption, sides_test)
+
+# %% [markdown]
+# The graph is the same, so SDA gives nearly the same direction, and now it is the wrong one. The unlabelled points have
+# made things worse than the labels alone. **Expect SDA to fail when neighbours share something other than their class.**
+# Faces are such a case: the nearest image often shows another person under the same light.
+#
 # ## GPDA (Eq. 7)
 #
-# The authors made this method as a yardstick for SDA. It uses the unlabelled samples in the plainest way there is,
-# by rewarding variance as PCA does. It has no graph.
+# ### The idea
+#
+# If SDA does well, is that the graph's merit, or would any use of the unlabelled samples do? As a yardstick the authors
+# made globality preserving discriminant analysis (GPDA), which has no graph. It uses the unlabelled samples in the plainest
+# way there is, by rewarding variance as principal component analysis (PCA) does [13]. The reward is divided by the
+# scatter of the labelled samples. So GPDA favours directions in which *all* samples spread widely compared with the
+# *labelled* ones.
+
+# %% tags=["hide-input"]
+fig, ax = plt.subplots(figsize=(6.2, 3.3))
+panel(ax, f"GPDA, α = {alpha:g}", GPDA(alpha=alpha).fit(P, few), P, few, test)
+circle = np.column_stack([f(np.linspace(0, 2 * np.pi, 100)) for f in (np.cos, np.sin)])
+for name, rows, line in [("all", P, "-"), ("labelled", P[few >= 0], "--")]:
+    ellipse = 1.5 * circle @ linalg.cholesky(np.cov(rows.T, bias=True))
+    ax.plot(*ellipse.T, line, color=COLOURS["GPDA"], label=f"spread of {name}")
+fig.legend(loc="outside right upper")
+caption = "GPDA on the stripes with the same few labels. The ellipses show"
+lab.figure(fig, f"{caption} 1.5 standard deviations of all points and of the labelled.")
+
+# %% [markdown]
+# @@GPDA
+#
+# ### From the objective to the eigenproblem
+#
+# The new term is a reward, so it goes above the line. With the centred rows of all samples in $X$, and the scatters from
+# the labelled rows about their own mean,
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W) + \alpha \operatorname{tr}(W^\top X^\top X W)}
 # {\operatorname{tr}(W^\top S_t W)} \tag{7}$$
 #
-# Here the labelled rows are centred on their own mean.
+# This time it is the numerator's terms that merge:
+#
+# $$(S_b + \alpha X^\top X) \mathbf{w} = \lambda S_t \mathbf{w}.$$
+#
+# Nothing here makes $S_t$ invertible, and $l$ labelled rows give it a rank of at most $l - 1$. So GPDA first reduces the
+# data to $l - 1$ principal components, if they have more features than that [14]. Our six points have not.
+#
+# ### In NumPy
 
 # %%
 Sb_few, St_few = scatters(X[labelled] - X[labelled].mean(axis=0), y[labelled])
-assert agrees(solve(Sb_few + alpha * X.T @ X, St_few), GPDA(alpha=alpha).fit(X, y_few))
+A = Sb_few + alpha * X.T @ X
+values, w = solve(A, St_few)
+show(A=A, B=St_few, eigenvalues=values, w=w, z=X @ w)
+against(GPDA(alpha=alpha).fit(X, y_few), values, w)
 
 # %% [markdown]
-# One consequence goes unmentioned in the paper. If every sample has a label, then $X^\top X = S_t$, and the problem
-# reads $(S_b + \alpha S_t)\mathbf{w} = \lambda S_t \mathbf{w}$. That adds $\alpha$ to every eigenvalue and moves no
-# eigenvector. **Fully supervised, GPDA is plain LDA for every $\alpha$.**
+# In `z` the two hidden points, the third and the sixth, lie much further out than the labelled four. That is what the
+# reward asks for. The eigenvalues are no longer shares, and may exceed 1.
+#
+# What if no label is hidden? Then $X^\top X = S_t$, and the eigenproblem becomes
+#
+# $$S_b \mathbf{w} = (\lambda - \alpha) S_t \mathbf{w}.$$
+#
+# This is LDA's, with $\alpha$ added to every eigenvalue and no eigenvector moved.
 
 # %%
-for a in (0.01, 1, 100):
-    assert agrees(solve(Sb, St), GPDA(alpha=a).fit(X, y))
+for a in (0, 1, 100):
+    gpda = GPDA(alpha=a).fit(X, y)
+    print(f"α = {a:<3}  λ = {gpda.eigenvalues_[0]:6.2f}", end="  ")
+    show(w=gpda.components_[0])
 
 # %% [markdown]
+# **With every sample labelled, `GPDA` is plain LDA for every $\alpha$.** The paper does not say so, and it changes how
+# its [Table 2](3_2_supervised.ipynb) should be read.
+#
+# ### Where it fails
+#
+# Variance need not have anything to do with the classes. Here two clouds differ in feature 1 alone, and the samples that
+# have a label happen to be nearly alike in feature 2.
+
+# %%
+cloud = np.repeat([0, 1], 200)
+C = np.random.RandomState(seed).standard_normal((400, 2))
+C[:, 0] += 4 * cloud - 2
+(C, C_test), cloud = (C[::2], C[1::2]), cloud[::2]
+
+level = np.abs(C[:, 1]) < 0.1  # only these get a label
+some = np.where(level, cloud, -1)
+methods = {
+    "RDA, labels alone": RDA(alpha=beta).fit(C[level], cloud[level]),
+    f"GPDA, α = {alpha:g}": GPDA(alpha=alpha).fit(C, some),
+}
+caption = "Two clouds side by side, with labels only on points at mid-height."
+draw(methods, C, some, caption, (C_test, cloud))
+
+# %% [markdown]
+# All points vary in feature 2 and the labelled ones hardly do, so the quotient there is huge, and GPDA picks the one
+# direction that is useless. **Expect GPDA to fail when the labelled samples miss a source of variation that is not the
+# class.** The paper nevertheless finds it good on faces with one label per person;
+# [section 3.3](3_3_semi_supervised.ipynb) looks into why.
+#
 # ## Side by side
 #
-# | Method | Wanted, $A$ | Paid for, $B$ | As $\alpha$ grows, it turns towards |
+# | Method | Wanted, $A$ | Penalised, $B$ | Fails when |
 # |---|---|---|---|
-# | LDA | $S_b$ | $S_t$ | |
-# | RDA | $S_b$ | $S_t + \alpha I$ | the line through the class means |
-# | LapLDA | $S_b$ | $S_t + \alpha X^\top L X$ | directions that cross the graph's edges |
-# | SDA | $S_b$ | $S_t + \alpha X^\top L X + \beta I$ | the same, with a graph over all samples |
-# | GPDA | $S_b + \alpha X^\top X$ | $S_t$ | where all samples spread most, relative to the labelled ones |
+# | LDA | $S_b$ | $S_t$ | samples are few for the features |
+# | RDA | $S_b$ | $S_t + \alpha I$ | the useful features vary little |
+# | LapLDA | $S_b$ | $S_t + \alpha X^\top L X$ | edges join different classes |
+# | SDA | $S_b$ | $S_t + \alpha X^\top L X + \beta I$ | the graph's groups are not the classes |
+# | GPDA | $S_b + \alpha X^\top X$ | $S_t$ | the labelled samples are untypical |
 #
-# The last column can be watched. These are the stripes of the [introduction](1_introduction.ipynb), where the best
-# direction is upright. RDA and LapLDA get every label, and SDA and GPDA only a few.
+# One picture follows all four penalties on the stripes, as $\alpha$ grows. RDA and LapLDA get every label, and SDA and
+# GPDA only the few.
 
-# %%
-P, classes = sheets(60, 1, seed)
-shown = np.concatenate([random.permutation(np.flatnonzero(classes == c))[: max(n_labelled, 2)] for c in (0, 1)])
-few = np.where(np.isin(np.arange(len(P)), shown), classes, -1)
+# %% tags=["hide-input"]
 cases = {
-    "RDA": (RDA(), classes),
-    "LapLDA": (LapLDA(n_neighbors=n_neighbors, sigma=sigma), classes),
-    "SDA": (SDA(beta=beta, **graph), few),
-    "GPDA": (GPDA(), few),
+    "RDA": (RDA(), classes, "-"),
+    "LapLDA": (LapLDA(n_neighbors=n_neighbors, sigma=sigma), classes, "-"),
+    "SDA": (
+        SDA(beta=beta, n_neighbors=n_neighbors, weight="heat", sigma=sigma),
+        few,
+        "--",
+    ),
+    "GPDA": (GPDA(), few, "--"),
 }
-alphas = np.logspace(-3, 5, 33)
-paths = {
-    name: np.array([estimator.set_params(alpha=a).fit(P, labels).components_[0] for a in alphas])
-    for name, (estimator, labels) in cases.items()
-}
-
-# %%
-fig, axes = plt.subplots(2, 2, figsize=(9, 5.4), sharex=True, sharey=True)
-for ax, (name, (_, labels)) in zip(axes.flat, cases.items()):
-    sizes = np.where(labels < 0, 4, 55 if labels is few else 9)
-    ax.scatter(*P.T, sizes, np.array([SKY, ORANGE, "#BBBBBB"])[labels], linewidths=0, zorder=3)
-    lines = LineCollection(3.2 * np.stack([-paths[name], paths[name]], axis=1), array=alphas, norm=LogNorm())
-    ax.add_collection(lines)
-    ax.set(title=name, aspect="equal", ylim=(-3.4, 3.4))
-fig.supxlabel("feature 1", size=9.5)
-fig.supylabel("feature 2", size=9.5)
-fig.colorbar(lines, ax=axes, label="α", shrink=0.7)
-lab.figure(fig, "Each method's direction as α grows from dark to light. Grey points have no label.")
-
-# %%
 fig, ax = plt.subplots(figsize=(6.5, 3.2))
-tilts = pd.DataFrame({name: np.degrees(np.arcsin(np.abs(W[:, 0]))) for name, W in paths.items()}, alphas)
-for name, style in zip(tilts, ["-", "-", "--", "--"]):
-    ax.plot(tilts[name], style, color=COLOURS[name], label=name)
-ax.axhline(np.degrees(np.arcsin(abs(RDA(alpha=0).fit(P, classes).components_[0, 0]))), color=BLACK, linewidth=0.8)
-ax.axhline(0, color=GREY, linewidth=0.8, linestyle=":")
-ax.set(xscale="log", xlabel="α", ylabel="tilt from the best direction (degrees)")
+alphas, ends = np.logspace(-3, 5, 25), []
+for name, (method, labels, line) in cases.items():
+    path = [method.set_params(alpha=a).fit(P, labels).components_[0, 0] for a in alphas]
+    tilts = np.degrees(np.arcsin(np.abs(path)))
+    ax.plot(alphas, tilts, line, color=COLOURS[name], label=name)
+    ends.append(f"{name} {tilts[-1]:.0f}°")
+ax.set(xscale="log", xlabel="α", ylabel="tilt from upright (degrees)", ylim=(-3, 93))
 fig.legend(loc="outside right upper")
-lab.figure(
-    fig, "The same paths as angles. The thin black line is LDA with every label; dashed methods have only a few."
-)
-lab.say(f"At the largest α the tilts are: {', '.join(f'{name} {t:.0f}°' for name, t in tilts.iloc[-1].items())}.")
+caption = "How far each direction is from the best one, against α."
+lab.figure(fig, f"{caption} The dashed methods have only a few labels.")
+lab.say(f"At the largest α the tilts are: {', '.join(ends)}.")
 
 # %% [markdown]
-# These data were made for a graph. Nothing in RDA or GPDA can see a stripe, so where GPDA ends is the luck of which
-# points got a label. Note also that the methods wake up at different $\alpha$: their extra terms have different
-# sizes, so one value does not serve them all.
+# The solid curves both start at LDA. Only the two methods with a graph end upright. RDA ends at the line through the
+# means, and where GPDA ends depends on which points got a label. Each penalty starts to matter at a different $\alpha$,
+# because their matrices differ in scale. One value cannot serve them all, so the experiments choose $\alpha$ for each
+# method separately.
 #
-# ## More features than samples
+# ## More classes and more features
 #
-# 20 Newsgroups has 8298 features, and each of the matrices above would take half a gigabyte. But every term is made
-# of the samples, and a part of $\mathbf{w}$ at right angles to all of them adds nothing to $A$. So the solution lies
-# in their span: rotate into it, solve a small problem, and rotate back. The library does this for every wide set.
+# Two things change on real data. With $c$ classes, $S_b$ is made of $c$ means. These are tied together by the centring, so
+# its rank is at most $c - 1$, and we keep the eigenvectors of the $c - 1$ largest eigenvalues as the columns of $W$.
+# Strictly, those maximise $\operatorname{tr}\bigl[(W^\top B W)^{-1} W^\top A W\bigr]$, which equals the ratio of traces
+# only for one direction. The paper writes the ratio and computes the eigenvectors, as is usual, and so do we.
+#
+# And the matrices grow. The paper's set of documents has 8298 features, so each scatter would take half a gigabyte. But a
+# part of $\mathbf{w}$ at right angles to all the samples adds nothing to the numerator, and cannot lower the denominator.
+# So the solution lies in the span of the samples: rotate into it, solve a small problem, and rotate back. The library
+# does this for every wide set. Here it is for RDA, on three classes of ten points with 200 features.
 
 # %%
-wide = random.standard_normal((n, 200)) + y[:, None]
+three = np.repeat([0, 1, 2], 10)
+wide = np.random.RandomState(seed).standard_normal((30, 200)) + three[:, None]
 wide -= wide.mean(axis=0)
-Sb_wide, St_wide = scatters(wide, y)
-W_full = solve(Sb_wide, St_wide + alpha * np.eye(200))  # 200 × 200
 
-Q = linalg.orth(wide.T, rcond=1e-9)  # 200 × 29
-Sb_small, St_small = scatters(wide @ Q, y)
-W_small = Q @ solve(Sb_small, St_small + alpha * np.eye(n - 1))  # 29 × 29
+Q = linalg.orth(wide.T, rcond=1e-9)  # axes of the span, as columns
+Sb_small, St_small = scatters(wide @ Q, three)
+values, w_small = solve(Sb_small, St_small + alpha * np.eye(len(St_small)))
+Sb_full, St_full = scatters(wide, three)
+_, w_full = solve(Sb_full, St_full + alpha * np.eye(200))
 
-rda = RDA(alpha=alpha).fit(wide, y)
-assert agrees(W_full, rda) and agrees(W_small, rda)
+print(f"a problem of size {len(St_small)} in place of {len(St_full)}")
+show(first_eigenvalues=values[:4], cosine_with_full=abs(Q @ w_small @ w_full))
+show(cosine_with_library=abs(RDA(alpha=alpha).fit(wide, three).components_[0] @ w_full))
 
 # %% [markdown]
+# Three classes give two eigenvalues above zero. The cosines of 1 say that the small problem, the full one and the library
+# find the same first direction.
+#
 # ## Things to try
 #
-# - Change `seed` a few times. Which depends more on where its few labels fall, SDA or GPDA?
-# - Set `n_labelled = 120`, so that every point has a label. What is left of GPDA's fan?
-# - Set `n_neighbors = 29` and `sigma = 5.0`. The graph now joins the stripes: where does LapLDA's path end?
+# @@TRY
+#
+# ## References
+#
+# The numbers are those of the paper's own list. GPDA is the paper's own method, from its section 2.4.
+#
+# - [1] Belhumeur, Hespanha and Kriegman (1997). Eigenfaces vs. Fisherfaces: recognition using class specific linear
+#   projection. *IEEE Transactions on Pattern Analysis and Machine Intelligence* 19(7), 711–720.
+# - [5] Friedman (1989). Regularized discriminant analysis. *Journal of the American Statistical Association* 84(405),
+#   165–175.
+# - [7] Chen, Ye and Li (2007). Integrating global and local structures: a least squares framework for dimensionality
+#   reduction. *CVPR*.
+# - [8] Cai, He and Han (2007). Semi-supervised discriminant analysis. *ICCV*.
+# - [11] Tikhonov et al. (1977). *Solution of Ill-posed Problems*. Winston & Sons.
+# - [12] Ye (2007). Least squares linear discriminant analysis. *ICML*.
+# - [13] Turk and Pentland (1991). Eigenfaces for recognition. *Journal of Cognitive Neuroscience* 3(1), 71–86.
+# - [14] Yang and Yang (2003). Why can LDA be performed in PCA transformed space? *Pattern Recognition* 36(2), 563–566.

@@ -1,26 +1,38 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 3.2: LapLDA against RDA (Figure 2, Table 2)
 #
-# LapLDA's inventors showed that it beats plain LDA. But nearly any regulariser does that when samples are few. This
-# section adds the missing comparison, and finds that **LapLDA does not beat RDA, the simplest regulariser of all**.
+# LapLDA's inventors showed that it beats plain LDA, and gave the credit to its graph of neighbours. But nearly any
+# penalty helps LDA when samples are few. This section of the paper adds the missing comparison, on six data sets with
+# every label known, and finds that **LapLDA does not beat RDA, whose penalty is the simplest of all**.
+#
+# We find the same, and every cell of our Table 2 lies within 3 points of the paper's. RDA's lead is clear only on the two
+# sets with hundreds of features or more. And on the digits, where it is largest, no projection does as well as the raw
+# pixels.
+#
+# We first do the experiment once by hand, and then let the library repeat it. The methods are explained in
+# [section 2](2_methods.ipynb), and the data in [3.1](3_1_data.ipynb).
 #
 # **What the paper leaves open, and what we chose**, once for all data sets:
 #
-# - The grid for $\alpha$ is seven powers of ten. For RDA they multiply the mean eigenvalue of $S_t$.
-# - LapLDA's fixed graph has $k = 5$, and $\sigma$ is the mean distance to those neighbours.
-# - LapLDAcv also searches three values of $k$ and three multiples of that distance.
+# - The grid for the penalty's weight $\alpha$ is seven powers of ten. For RDA they multiply the mean eigenvalue of $S_t$.
+# - LapLDA's fixed graph has $k = 5$ neighbours, and its width $\sigma$ is the mean distance to them.
+# - LapLDAcv, which also tunes the graph, searches three values of $k$ and three multiples of that distance.
 #
-# We fill in the two cells that the paper leaves blank, and add three baselines. The methods are
-# explained in [section 2](2_methods.ipynb), and the data in [3.1](3_1_data.ipynb).
+# We fill in the two cells that the paper leaves blank, and add three baselines.
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy import linalg
 from sklearn.decomposition import PCA  # noqa: F401
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
+from subspace_lab import RDA, LapLDACV
 from subspace_lab.experiments import gains
+from subspace_lab.methods.base import as_usage_error
 from subspace_lab.notebook import (
     Count,
     DataMode,
@@ -34,166 +46,299 @@ from subspace_lab.notebook import (
     Splits,
     TableSets,
     check,
+    require,
 )
 from subspace_lab.papers import agreement_plot, p_against_best, qiao
 from subspace_lab.papers.agreement import OUR_BASELINES
 from subspace_lab.papers.qiao import TABLE2
+from subspace_lab.report import show_image, show_mistakes
 from subspace_lab.report.plots import BLUE, gain_panels, panel_grid, plain
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random partitions.
-profile: Profile = "paper"  # quick uses 3 partitions, not 30.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
+# Fixes the random partitions.
+seed: Seed = 0
+# quick uses 3 partitions, not 30.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
 # Names, or paths to your own table or folder of images.
 datasets: TableSets = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
-n_splits: Splits = None  # Random partitions per cell; none leaves it to the profile.
-n_folds: Count = 5  # Folds of the cross-validation inside each training set.
-alphas: Several[Positive] = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0]  # The grid for α.
-n_neighbors: Count = 5  # LapLDA's fixed k.
-neighbour_grid: Several[Count] = [3, 5, 10]  # LapLDAcv's grid for k.
-sigma_grid: Several[Positive] = [0.5, 1.0, 2.0]  # Its grid for σ, in mean neighbour distances.
-energy: Share = 0.98  # Variance kept before LapLDA and GPDA, on 20 Newsgroups and Satimage.
-own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Random partitions per cell; none leaves it to the profile.
+n_splits: Splits = None
+# Folds of the cross-validation inside each training set.
+n_folds: Count = 5
+# The grid for α.
+alphas: Several[Positive] = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0]
+# LapLDA's fixed k.
+n_neighbors: Count = 5
+# LapLDAcv's grid for k.
+neighbour_grid: Several[Count] = [3, 5, 10]
+# LapLDAcv's grid for σ, in mean neighbour distances.
+sigma_grid: Several[Positive] = [0.5, 1.0, 2.0]
+# Variance kept before LapLDA and GPDA, on 20 Newsgroups and Satimage.
+energy: Share = 0.98
+# Further methods, each as "NAME=SOURCE:OBJECT".
+own_methods: list[str] = []
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
 # %%
 lab = LabBook("qiao/3_2_supervised", profile, out_dir)
 
 # %% [markdown]
-# ## Figure 2: can $S_t$ be inverted?
+# ## One partition by hand
 #
-# LapLDA and GPDA have no $\alpha I$ to protect them from small eigenvalues of $S_t$. The paper inspects the spectra,
-# and on 20 Newsgroups and Satimage first keeps only the principal components that hold 98% of the variance.
+# We take the first data set, the handwritten digits of USPS, and its first random partition into training and test rows.
+# The classifier is always the nearest neighbour (1-NN): a test row gets the class of the nearest training row. We score
+# it on the raw pixels, and then behind LDA, which is `RDA` with `alpha=0`. A scikit-learn pipeline fits both steps on the
+# training rows alone.
 
 # %%
-check(Share, energy=energy)
 sets = lab.use(qiao.load_sets(datasets, data))
-fig, axes = panel_grid(len(sets), width=3.2, height=2.5)
+first = sets[0]
+[split] = qiao.partitions(first, 1, seed)
+X, y = first.X[split.train], first.y[split.train]
+X_test, y_test = first.X[split.test], first.y[split.test]
+
+raw = KNeighborsClassifier(1).fit(X, y)
+lda = make_pipeline(RDA(alpha=0), KNeighborsClassifier(1)).fit(X, y)
+print(f"1-NN on {X.shape[1]} features: {raw.score(X_test, y_test):.1%}")
+print(f"LDA to {lda[0].n_components_} directions: {lda.score(X_test, y_test):.1%}")
+
+# %% [markdown]
+# LDA has used the labels, and made things worse. With only about three training images for each pixel, it has fitted
+# noise. So there is room for a penalty.
+#
+# ### Choosing the penalty's weight
+#
+# We must not try each $\alpha$ on the test rows and keep the best, for the score would then include our own luck in
+# choosing. The paper uses *cross-validation*. Cut the training rows into five parts, called folds. Fit on four and score on
+# the fifth, in all five ways. Take the $\alpha$ with the best mean, and fit once more on all the training rows.
+#
+# A ridge acts only in comparison with the eigenvalues of the total scatter $S_t$. So we measure $\alpha$ in units of their
+# mean, and one grid then suits pixels and word counts alike.
+
+# %%
+given = dict(n_folds=n_folds, alphas=alphas, n_neighbors=n_neighbors, energy=energy)
+ours = qiao.settings_for(first, **given)  # checked, and as they apply to this set
+unit = np.sum((X - X.mean(axis=0)) ** 2) / min(len(X) - 1, X.shape[1])
+
+pipeline = make_pipeline(RDA(), KNeighborsClassifier(1))
+grid = {"rda__alpha": unit * np.array(ours.alphas)}
+with as_usage_error(f"n_folds={n_folds} is not possible: "):
+    search = GridSearchCV(pipeline, grid, cv=ours.n_folds).fit(X, y)
+rda = search.best_estimator_
+
+for alpha, score in zip(ours.alphas, search.cv_results_["mean_test_score"]):
+    print(f"α = {alpha:<6g} {score:.1%} in cross-validation")
+
+# %% [markdown]
+# The score rises and falls again. With too small an $\alpha$ RDA is still LDA, and with too large a one it uses nothing but
+# the class means. `LapLDACV` does the same search for `LapLDA`, only faster. Now each method meets the test rows, once.
+
+# %%
+tuned = LapLDACV(ours.alphas, [ours.n_neighbors], energy=ours.energy, cv=ours.n_folds)
+laplda = make_pipeline(tuned, KNeighborsClassifier(1)).fit(X, y)
+
+models = {"1-NN": raw, "LDA": lda, "LapLDA": laplda, "RDA": rda}
+predicted = {name: model.predict(X_test) for name, model in models.items()}
+for name, labels in predicted.items():
+    print(f"{name:<7}{np.mean(labels == y_test):.1%} of the test rows right")
+
+# %% [markdown]
+# Here is the paper's result in small. LapLDA does improve on LDA, as its inventors said, but RDA improves on it by much
+# more.
+#
+# ### What the methods learned
+#
+# A direction has one entry for each pixel, so it can be drawn as an image. A digit's coordinate along it is large if its
+# ink lies on the light pixels, and small if it lies on the dark ones.
+
+# %% tags=["hide-input"]
+shape = (16, 16) if first.name == "usps" else first.image_shape
+with lab.optional():
+    require(shape is not None, "a set of images as the first of the data sets")
+    fig, axes = plt.subplots(3, 5, figsize=(5.6, 3.7))
+    for row, name in zip(axes, ["LDA", "LapLDA", "RDA"]):
+        for ax in row:
+            ax.set(xticks=[], yticks=[], frame_on=False)
+        for ax, w in zip(row, models[name][0].components_):
+            show_image(ax, 0.5 + 0.5 * w.reshape(shape) / np.abs(w).max())
+        row[0].set_ylabel(name)
+    caption = "Each method's first directions as images, from left to right."
+    lab.figure(fig, f"{caption} Light is positive, dark negative and grey zero.", first)
+
+# %% [markdown]
+# @@DIRECTIONS
+#
+# ### The digits that it gets wrong
+#
+# Each column shows a test digit that RDA gets wrong, over the training digit that lay nearest to it after the projection.
+
+# %% tags=["hide-input"]
+with lab.optional():
+    require(shape is not None, "a set of images as the first of the data sets")
+    nearest = rda[1].kneighbors(rda[0].transform(X_test), return_distance=False)
+    images = X_test.reshape(-1, *shape), X[nearest].reshape(-1, *shape)
+    fig = show_mistakes(*images, y_test, predicted["RDA"])
+    lab.figure(fig, "Some of RDA's mistakes, over their nearest training images.", first)
+
+wrong = predicted["RDA"] != y_test
+rescued = np.sum(predicted["1-NN"][wrong] == y_test[wrong])
+lab.say(
+    f"Of RDA's {wrong.sum()} mistakes, 1-NN on the raw features gets {rescued} right.",
+    sources=first,
+)
+
+# %% [markdown]
+# @@MISTAKES
+#
+# ## Figure 2: can $S_t$ be inverted?
+#
+# One step is still missing before we can do the same on all six sets. LapLDA and GPDA have no $\alpha I$ to protect them
+# from small eigenvalues of $S_t$. Each eigenvalue is the scatter along one principal component, and one near zero makes
+# the inverse blow up. So the paper inspects the eigenvalues. On 20 Newsgroups and Satimage it first keeps only the leading
+# components that hold 98% of the variance, or *energy*, and runs those two methods there. RDA needs no such step.
+
+# %% tags=["hide-input"]
+check(Share, energy=energy)
+fig, axes = panel_grid(len(sets), width=2.45, height=2.3)
 for ax, dataset in zip(axes, sets):
-    X = dataset.X[qiao.partitions(dataset, 1, seed)[0].train]
-    values = linalg.svdvals(X - X.mean(axis=0)) ** 2
+    rows = dataset.X[qiao.partitions(dataset, 1, seed)[0].train]
+    values = linalg.svdvals(rows - rows.mean(axis=0)) ** 2
     shares = values[values > 1e-10 * values[0]] / values.sum()
     kept = min(np.searchsorted(np.cumsum(shares), energy) + 1, len(shares))
-    marker = "o" if len(shares) < 50 else ""
-    ax.plot(np.arange(1, len(shares) + 1), 100 * shares, color=BLUE, marker=marker, markersize=2.5)
+    style = dict(color=BLUE, marker="o" if len(shares) < 50 else "", markersize=2.5)
+    ax.plot(np.arange(1, len(shares) + 1), 100 * shares, **style)
     ax.axvspan(0, kept, color=BLUE, alpha=0.1, linewidth=0)
-    ax.set_xlim(0, X.shape[1] + 1)
-    note = f"{energy:.0%} in {kept}\nrank {len(shares)} of {X.shape[1]}"
-    ax.text(0.98, 0.95, note, ha="right", va="top", transform=ax.transAxes)
-    ax.set(title=plain(dataset.title), xlabel="component", ylabel="variance (%)", yscale="log", ylim=(2e-4, 100))
+    note = f"{energy:.0%} in {kept}\nrank {len(shares)} of {rows.shape[1]}"
+    ax.text(0.98, 0.98, note, ha="right", va="top", transform=ax.transAxes)
+    ax.set(title=plain(dataset.title), xlabel="component", ylabel="variance (%)")
+    ax.set(yscale="log", xlim=(0, rows.shape[1] + 1), ylim=(2e-4, 400))
     ax.yaxis.set_major_formatter("{x:g}")
-caption = f"Figure 2. Eigenvalues of the total scatter of one training set. The shaded ones hold {energy:.0%} of it."
-lab.figure(fig, f"{caption} Those past the rank are zero.", sets, save="figure2")
+caption = (
+    "Figure 2. Eigenvalues of the total scatter of one training set. "
+    f"The shaded ones hold {energy:.0%} of it. Those past the rank are zero."
+)
+lab.figure(fig, caption, sets, save="figure2")
 
 # %% [markdown]
 # Each axis runs over all features, as in the paper. On both sets that it names, a small share of the components holds
-# nearly all of the variance, but for different reasons. Satimage's features are strongly correlated. 20 Newsgroups has
-# far fewer training rows than features, so most eigenvalues are exactly zero and $S_t$ is singular, however evenly the
-# variance is spread over the others.
+# nearly all of the variance, but for different reasons. Satimage's features are strongly correlated, so its curve drops
+# steeply and then flattens; its $S_t$ does have an inverse. 20 Newsgroups has far fewer training rows than features, so
+# most eigenvalues are exactly zero and $S_t$ is singular, however evenly the variance is spread over the others. USPS gets
+# no PCA step, yet its curve plunges at the end. Those last components are the ones that LDA magnified above.
 #
-# ## Every $\alpha$ for the price of one
+# ## The whole experiment
 #
-# LapLDAcv tries 7 × 3 × 3 settings on 5 folds of 30 partitions. The authors gave up on that for the two largest
-# sets. But for one graph, with $R = X^\top L X$, a single decomposition finds a basis $T$ in which
-# $T^\top S_t T = I$ and $T^\top R\, T = \operatorname{diag}(r)$. Then for **every** $\alpha$
+# Now we repeat what we did by hand, on 30 partitions of each of the six sets. These are the columns:
 #
-# $$(S_t + \alpha R)^{-1} = T \operatorname{diag}\Bigl(\frac{1}{1 + \alpha r}\Bigr) T^\top,$$
+# | Column | Penalty | Chosen by cross-validation |
+# |---|---|---|
+# | LapLDA | a fixed graph | $\alpha$ |
+# | LapLDAcv | a graph | $\alpha$, $k$ and $\sigma$ |
+# | GPDA | none | nothing |
+# | RDA | a ridge | $\alpha$ |
+# | 1-NN (ours) | no projection at all | nothing |
 #
-# and what remains is an eigenproblem only as large as the number of classes.
-
-# %%
-St, R = (M.T @ M for M in np.random.RandomState(seed).standard_normal((2, 20, 6)))  # any two scatter matrices
-r, T = linalg.eigh(R, St)
-for alpha in (0.01, 1, 100):
-    assert np.allclose(np.linalg.inv(St + alpha * R), T / (1 + alpha * r) @ T.T)
-
-# %% [markdown]
-# `LapLDACV` and `RDACV` search in this way, and choose what scikit-learn's `GridSearchCV` would.
-#
-# ## The experiment
-#
-# Each method sees only the training rows of a partition. It picks its settings by cross-validating the nearest
-# neighbour there, refits, and is scored once on the test rows. GPDA has nothing to pick: with every sample labelled
-# it [is plain LDA](2_methods.ipynb) for any $\alpha$, so **the paper's GPDA column is an LDA column**.
+# `GPDA` has nothing to choose, since with every sample labelled it [is plain LDA](2_methods.ipynb) for any $\alpha$. So
+# **the paper's GPDA column is an LDA column**. The library defines the five as follows; `RDACV` is our search above, packaged.
 
 # %%
 lab.show_source(qiao.supervised_methods)
 
 # %% [markdown]
-# The first run takes a few minutes, and after that the results come from a cache. A cell whose settings you change
-# is no longer held against the paper.
+# The first run takes a few minutes, and after that the results come from a cache. If you change a setting, the cells of the
+# table that it touches are no longer held against the paper.
 
 
 # %% tags=["experiment"]
 def methods(settings):
     reducers = qiao.supervised_methods(settings)
-    # To add a method, give it a line like the next. Any scikit-learn transformer will do.
+    # To add a method, give it a line like the next. Any scikit-learn transformer works.
     # reducers["PCA"] = PCA(10)
     return reducers
 
 
 sets = lab.use(qiao.load_sets(datasets, data))
-search = dict(n_folds=n_folds, alphas=alphas, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
-cases = qiao.supervised_cases(sets, seed, profile, n_splits, n_neighbors=n_neighbors, energy=energy, **search)
+fixed = dict(n_folds=n_folds, n_neighbors=n_neighbors, energy=energy)
+grids = dict(alphas=alphas, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
+cases = qiao.supervised_cases(sets, seed, profile, n_splits, **fixed, **grids)
 scores = TABLE2.run(cases, methods, own=own_methods)
 table2 = lab.score_table(TABLE2, scores)
 
-# %% [markdown]
-# ## Table 2
+one = scores[(scores.dataset == sets[0].name) & (scores.split == 0)]
+lab.table(one.set_index("method")[["score"]], "The first partition (%).", one, digits=1)
 
-# %%
+# %% [markdown]
+# `scores` has one row for each set, partition and method. Those shown are for the partition that we did by hand. They
+# repeat our four numbers, with LDA's under the name GPDA. The last two rows are baselines, to which we come below.
+#
+# ## Table 2: accuracy on the six sets
+
+# %% tags=["hide-input"]
 leaders = p_against_best(scores[~scores.method.isin(OUR_BASELINES)], within=TABLE2.row)
 leaders = leaders.assign(p_value=np.nan)  # this paper prints no test
-caption = "Table 2. Accuracy (%): mean ± standard deviation over the partitions. 1-NN uses no reduction."
-lab.show_scores(TABLE2, table2, f"{caption} The best of each row is bold.", leaders)
+caption = (
+    "Table 2. Accuracy (%): mean ± standard deviation over the partitions. "
+    "1-NN uses no reduction. The best for each data set is bold."
+)
+lab.show_scores(TABLE2, table2, caption, leaders)
 
 # %% [markdown]
-# A cell **matches** the paper within 1 point, or within the 95% range by which two such means differ by chance
-# (never more than 3 points). It is **close** within 3 points.
-
-# %%
-lab.compare(TABLE2, table2)
-
-# %%
-fig, ax = plt.subplots(figsize=(5, 4.8))
-agreement_plot(ax, table2)
-lab.figure(fig, "Every comparable cell of Table 2. Perfect agreement is the diagonal.", sets, save="table2_agreement")
-lab.show_misses(TABLE2, table2)
-
-# %% [markdown]
-# The least certain row is 20 Newsgroups. The paper itself had to guess how this set was prepared, and we have to guess
-# again; [other readings](../beyond/readings.ipynb) tries four ways.
+# The partition that we did by hand was typical: on USPS, RDA leads LapLDA by a wide margin, and LapLDA leads plain LDA.
+# RDA also leads on 20 Newsgroups. Waveform shows how much a penalty can do, since either one lifts LDA by a long way; but
+# it hardly matters which. On Satimage, Letter and Soybean the four projections lie close together. Tuning the graph as
+# well, at nine times the number of settings, never adds as much as a point.
 #
-# ## What the table shows
+# ### Which differences are real?
 #
-# All methods get the same partitions, so we can subtract RDA's score sample by sample. The interval allows for the luck
-# of the samples and of the partitions; [the rule](../../docs/claims.md) says how.
+# The standard deviations in the table are a poor guide to that, because a hard partition is hard for every method. All
+# methods get the same partitions, so we can subtract RDA's score sample by sample, which cancels much of the luck. We call
+# the difference a *gain*. Its interval allows for the luck that is left, of the samples and of the partitions;
+# [the rule](../../docs/claims.md) says how.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
     gain = gains(scores[scores.method != "random projection"], "RDA")
-    caption = "Gains with 95% intervals, hollow where those include 0. The scales differ."
+    caption = (
+        "Each method's gain over RDA with its 95% interval, hollow where that "
+        "includes 0. Left of the line is worse than RDA. The scales differ."
+    )
     lab.figure(gain_panels(gain, "RDA"), caption, sets, save="table2_gains")
+
+# %% [markdown]
+# LapLDA with its fixed graph is nowhere clearly ahead of RDA. With a tuned graph it is so on Letter alone, by about half a
+# point. The paper makes three claims about these two methods, and the same rule judges each. Where a claim covers several
+# comparisons, their intervals are widened so that they hold together.
 
 # %%
 lab.judge("rda_on_wide", "rda_on_most", "rda_keeps_up", margin=claim_margin)
 
 # %% [markdown]
-# RDA's lead is plain where there are hundreds of features. Elsewhere the two lie within about a point of each other,
-# too near to say which is ahead. That is enough for the paper's message: the graph buys nothing that a ridge does not.
+# RDA's lead is plain where there are hundreds of features. Elsewhere the two lie within about a point of each other, too
+# near to say that RDA wins on most sets. That is enough for the paper's message: on these data the graph gives next to
+# nothing that a ridge does not.
+#
+# The paper also sets LapLDA against GPDA, as local against global information.
 
 # %%
 lab.judge("laplda_on_some", "gpda_on_news", margin=claim_margin)
 
 # %% [markdown]
-# As GPDA is LDA here, these two compare a regulariser with none, and not local with global information.
+# As GPDA is LDA here, these two claims really compare a penalty with none. LapLDA's large gain on Waveform is therefore no
+# evidence for locality: RDA gains as much there without any graph.
 #
 # ### Was any reduction needed?
 #
-# The paper's showpiece is RDA's lead on USPS, but its table has no baseline. We add the classifier alone (1-NN), a
-# random projection to as many directions as the discriminants keep, and PCA with every component scaled to unit
-# variance (*whitened*). None of the three learns its directions from labels.
+# The paper's showpiece is RDA's lead on USPS, but its table has no baseline. We add three, none of which learns its
+# directions from labels:
+#
+# - **1-NN** on the raw features, which asks whether projecting helps at all.
+# - A **random projection** to as many directions as the discriminants keep, which asks whether their choice matters.
+# - **Whitened PCA**, that is, principal components each scaled to unit variance, with their number cross-validated.
 
 # %%
 lab.show_source(qiao.supervised_baselines)
@@ -201,27 +346,83 @@ lab.show_gains(TABLE2, scores)
 lab.judge("no_reduction", margin=claim_margin)
 
 # %% [markdown]
-# Where 1-NN is not behind, a projection makes the data smaller but no easier, and the winning regulariser is the one
-# that does the least harm. The labels are not idle, though: as many random directions do far worse.
+# On USPS and Satimage the raw features beat RDA. There a projection makes the data smaller but no easier, and the winning
+# penalty is the one that does the least harm. On the other four sets RDA does help, and most on 20 Newsgroups and Waveform.
+# Nor are the labels idle: as many random directions do far worse everywhere. Whitened PCA comes within a point of RDA on
+# USPS and Waveform, and falls far behind on the documents.
+#
+# ## How near are we to the paper?
+#
+# Our partitions are not the authors', so the numbers cannot be equal. A cell **matches** the paper within 1 point, or within
+# the 95% range by which two such means differ by chance (never more than 3 points). It is **close** within 3 points.
+
+# %%
+lab.compare(TABLE2, table2)
+
+# %% tags=["hide-input"]
+fig, ax = plt.subplots(figsize=(5, 4.8))
+agreement_plot(ax, table2)
+caption = "Our accuracy against the paper's, for every comparable cell of Table 2."
+lab.figure(fig, f"{caption} The diagonal is agreement.", sets, save="table2_agreement")
+lab.show_misses(TABLE2, table2)
+
+# %% [markdown]
+# No cell misses. Our RDA is lower than the paper's on USPS, 20 Newsgroups and Soybean, so its lead is smaller here than
+# there. The least certain set is 20 Newsgroups. The paper itself had to guess how it was prepared, and we have to guess
+# again; [other readings](../beyond/readings.ipynb) tries four ways.
 #
 # ### Was the grid wide enough?
 #
-# A choice at either end of the grid may mean that the best $\alpha$ lies outside it.
+# A comparison is unfair if one method's best setting was never tried. A choice at either end of the grid may mean that the
+# best $\alpha$ lies outside it, so we count what LapLDA chose.
 
-# %%
+# %% tags=["hide-input"]
 titles = {dataset.name: dataset.title for dataset in sets}
-chosen = scores[scores.method == "LapLDA"].assign(alpha=lambda rows: pd.Categorical(rows.best_alpha, np.unique(alphas)))
-counts = pd.crosstab(chosen.dataset, chosen.alpha, dropna=False).loc[list(titles)]
-counts = counts.rename(index=titles, columns="α = {:g}".format).rename_axis(None)
-lab.table(counts, "How many partitions chose each α for LapLDA.", sets)
+chosen = scores[scores.method == "LapLDA"]
+values = pd.Categorical(chosen.best_alpha, np.unique(alphas))
+counts = pd.crosstab(chosen.dataset, values, dropna=False).loc[list(titles)]
+counts = counts.rename(index=titles, columns="{:g}".format)
+caption = "How many partitions chose each α (the columns) for LapLDA."
+lab.table(counts.rename_axis(index=None, columns=None), caption, sets)
 
 # %% [markdown]
-# Little lies beyond the ends, though. At the small end LapLDA is already all but LDA. At the large end the graph has
-# all but replaced $S_t$, unless its edges are very short. Choices scattered over the whole grid mean that
-# cross-validation can hardly tell the values apart on that set.
+# On USPS, where LapLDA loses most, the choice lies well inside the grid. Elsewhere some partitions do choose an end, but
+# little lies beyond. At the small end LapLDA is already all but LDA. At the large end the graph has all but replaced $S_t$,
+# unless its edges are very short. Choices scattered over the whole grid mean that cross-validation can hardly tell the
+# values apart on that set.
+#
+# ### How the two blank cells were filled
+#
+# LapLDAcv tries 7 × 3 × 3 settings on 5 folds of 30 partitions. The authors gave up on that for the two largest sets. But
+# one decomposition can serve a whole grid of $\alpha$. For one graph, with $R = X^\top L X$, solve
+# $R\,\mathbf{t} = r\, S_t \mathbf{t}$, and put the solutions in the columns of $T$. Then $T^\top S_t T = I$ and
+# $T^\top R\, T = \operatorname{diag}(r)$. In that basis $S_t + \alpha R$ is diagonal for **every** $\alpha$, so
+#
+# $$(S_t + \alpha R)^{-1} = T \operatorname{diag}\Bigl(\frac{1}{1 + \alpha r}\Bigr) T^\top .$$
+#
+# What remains is an eigenproblem only as large as the number of classes. Any two scatter matrices will do for a check.
+
+# %%
+St, R = (M.T @ M for M in np.random.RandomState(0).standard_normal((2, 20, 6)))
+r, T = linalg.eigh(R, St)
+for alpha in (0.01, 1, 100):
+    gap = linalg.inv(St + alpha * R) - T @ np.diag(1 / (1 + alpha * r)) @ T.T
+    print(f"α = {alpha:<4}  largest difference {np.abs(gap).max():.10f}")
+
+# %% [markdown]
+# `LapLDACV` and `RDACV` search in this way, and choose what scikit-learn's `GridSearchCV` would.
 #
 # ## Things to try
 #
-# - Set `datasets = ["waveform"]` and `alphas = [0.000001]`. Which columns become one, and why?
-# - Set `datasets = ["satimage"]` and `energy = 1.0`. Did the PCA step help or hurt LapLDA?
-# - Put the path of your own table into `datasets`. Does a graph beat a ridge on your data?
+# @@TRY
+#
+# ## References
+#
+# The numbers are those of the paper's own list.
+#
+# - [5] Friedman (1989). Regularized discriminant analysis. *Journal of the American Statistical Association* 84(405),
+#   165–175. RDA.
+# - [7] Chen, Ye and Li (2007). Integrating global and local structures: a least squares framework for dimensionality
+#   reduction. *CVPR*. LapLDA, and the experiment that this section repeats.
+# - [14] Yang and Yang (2003). Why can LDA be performed in PCA transformed space? *Pattern Recognition* 36(2), 563–566.
+#   The PCA step.

@@ -1,69 +1,181 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 4.1: why locality can fail (the first Figure 3)
 #
-# In the [introduction](1_introduction.ipynb) a graph worked wonders, and in Tables 2 and 3 it lost to simpler
-# methods. The paper offers three reasons:
+# In the [introduction](1_introduction.ipynb) a graph of neighbours worked wonders, and in Tables 2 and 3 it lost to simpler
+# methods. The paper offers three reasons, which it calls issues:
 #
 # 1. In many dimensions, no sample has neighbours that are really near.
-# 2. The nearest neighbours are often of another class, so the graph has wrong edges.
+# 2. The nearest neighbours are often of another class, so the graph has *wrong edges*.
 # 3. The graph depends on $k$ and $\sigma$, which are hard to choose.
 #
-# It argues them in words and with one picture. **The three experiments here are ours**, so there are no published
-# numbers to compare with. They use fewer partitions than the tables do.
+# It argues them in words and with one picture. We put each to a test, and find something in all three. On made-up data the
+# graph's advantage is gone by the third dimension, just where a one-line formula says it should be. On the faces, deleting
+# the wrong edges halves the error. And the choice of graph matters enormously on the faces, though little on most tables.
+#
+# **These experiments are ours**, so there are no published numbers to compare with, and they use fewer partitions than the
+# tables do. You need LapLDA from [section 2](2_methods.ipynb) and compact SDA from [section 3.3](3_3_semi_supervised.ipynb).
+# The terms are in the [glossary](../../docs/glossary.md).
 
-# %%
+# %% tags=["hide-input"]
 from itertools import product
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from matplotlib.collections import LineCollection
+from scipy import linalg, sparse
+from scipy.special import gamma
 from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors, kneighbors_graph
+from sklearn.pipeline import make_pipeline
 
 from subspace_lab import RDACV, LapLDA, LapLDACV
 from subspace_lab.data import load
-from subspace_lab.data.manifolds import sheets
+from subspace_lab.data.manifolds import sheets as layers
 from subspace_lab.experiments import Split, Task, run, trials
 from subspace_lab.experiments.cases import per_split
 from subspace_lab.experiments.curves import as_error
 from subspace_lab.experiments.evaluation import class_codes, count_right
 from subspace_lab.methods.graphs import knn_graph
-from subspace_lab.notebook import Count, DataMode, LabBook, Positive, Profile, Seed, Several, Splits, TableSets, check
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    Positive,
+    Profile,
+    Seed,
+    Several,
+    Splits,
+    TableSets,
+    check,
+)
 from subspace_lab.papers import qiao
-from subspace_lab.report import COLOURS, by_method, plot_mean, show_image
-from subspace_lab.report.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, panels, plain
+from subspace_lab.report import COLOURS, by_method, plot_mean, show_image, show_mistakes
+from subspace_lab.report.plots import (
+    BLACK,
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    SKY,
+    legend_above,
+    panel_grid,
+    plain,
+)
 from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random partitions and the made-up data.
-profile: Profile = "paper"  # quick uses 2 partitions, not 10 (for the third issue 1, not 5).
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
+# Fixes the random partitions and the made-up data.
+seed: Seed = 0
+# quick uses 2 partitions, not 10 (for the third issue 1, not 5).
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
 # Names, or paths to your own table or folder of images.
 datasets: TableSets = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
-n_splits: Splits = None  # Random partitions per experiment; none leaves it to the profile.
-n_per_sheet: Count = 150  # Training samples on each of the four sheets of the first issue.
-n_unlabelled: Count = 9  # Unlabelled images per person in the experiments on faces, at most 29.
-alpha: Positive = 1.0  # LapLDA's α while k and σ vary.
-neighbour_grid: Several[Count] = [1, 2, 5, 20]  # The values of k tried.
-sigma_grid: Several[Positive] = [0.25, 0.5, 1.0, 4.0]  # The values of σ tried, in mean neighbour distances.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Random partitions per experiment; none leaves it to the profile.
+n_splits: Splits = None
+# Training samples on each of the four manifolds of the first issue.
+n_per_sheet: Count = 150
+# Unlabelled images per person in the experiments on faces, at most 29.
+n_unlabelled: Count = 9
+# LapLDA's α while k and σ vary.
+alpha: Positive = 1.0
+# The values of k tried.
+neighbour_grid: Several[Count] = [1, 2, 5, 20]
+# The values of σ tried, in mean neighbour distances.
+sigma_grid: Several[Positive] = [0.25, 0.5, 1.0, 4.0]
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("qiao/4_1_why_locality_fails", profile, out_dir)
 check(Count, n_per_sheet=n_per_sheet, n_unlabelled=n_unlabelled)
 check(Positive, alpha=alpha)
 check(Seed, seed=seed)
+lab.runs_with(n_per_sheet=n_per_sheet)
+made_up = "four made-up parallel manifolds"
 
 # %% [markdown]
-# ## Issue 1: dimension
+# ## Issue 1: the curse of dimensionality
 #
-# Take the stripes of the introduction, and widen each into a flat sheet of $d$ dimensions. The sheets keep their
-# distance, and a point's height still tells its class. Only the room inside a sheet grows. With $n$ points on it, the
-# distance to a neighbour on the same sheet goes as $n^{-1/d}$, and soon exceeds the gap to the next sheet.
+# Take the four stripes of the introduction, and widen each from a line into a square, a cube and so on: a flat *manifold* of
+# $d$ dimensions, with sides of length 8. The manifolds stay stacked 1.5 apart, their classes still alternate, and a point's
+# height still tells its class without fail. Only the room inside each one grows.
 #
-# As in the introduction, the two classes are also shifted 3 apart along the first feature. That is a bait: it makes
-# their means differ most in a direction that separates them poorly. We run the contest with it and without.
+# ### How near is a neighbour?
+#
+# A ball of radius $r$ has the volume $V_d\, r^d$, where $V_1 = 2$, $V_2 = \pi$ and $V_3 = 4\pi/3$. Of $n$ points spread evenly
+# over the volume $8^d$, it holds about $n V_d (r/8)^d$. Set that equal to $k$, and the distance to the $k$-th neighbour is
+#
+# $$r \approx 8 \left(\frac{k}{n V_d}\right)^{1/d}.$$
+#
+# The graph is safe while $r$ is below the gap of 1.5. Solved for $n$, that asks for $n > (k / V_d)(8/1.5)^d$ points, a number
+# that grows exponentially with $d$. This is the *curse of dimensionality* [18]. We hold the formula against one manifold, with
+# LapLDA's $k = 5$.
+
+# %%
+k, rows = min(5, max(n_per_sheet - 1, 1)), {}
+for d in (1, 2, 3, 4, 6, 12):
+    ball = np.pi ** (d / 2) / gamma(d / 2 + 1)
+    points = np.random.RandomState(seed).uniform(0, 8, (max(n_per_sheet, 2), d))
+    distances, _ = NearestNeighbors(n_neighbors=k).fit(points).kneighbors()
+    rows[d] = {
+        "r by the formula": 8 * (k / (len(points) * ball)) ** (1 / d),
+        "r measured": distances[:, -1].mean(),
+        "points needed": round(k / ball * (8 / 1.5) ** d),
+    }
+radii = pd.DataFrame.from_dict(rows, orient="index").rename_axis("dimension")
+caption = f"The distance r to neighbour {k} among {len(points)} points,"
+lab.table(radii, f"{caption} and the points needed to bring it to 1.5.", made_up)
+
+# %% [markdown]
+# The formula runs a little low, because a point near a side has neighbours in fewer directions. But it makes a prediction:
+# with 150 points, $r$ passes the gap between $d = 2$ and $d = 3$. Twelve dimensions would take billions of points, and the
+# paper cites an estimate of at least a hundred dimensions for faces [19].
+#
+# ### One draw by hand
+#
+# Does LapLDA break where the formula says? We fit it and RDA on one draw for each of the first three dimensions. Both choose
+# their $\alpha$ by cross-validation, as in [section 3.2](3_2_supervised.ipynb), here from a wide grid because short edges make
+# LapLDA's penalty small.
+
+# %%
+alphas = [1e-6, 1e-4, 0.01, 1.0, 1e2, 1e4, 1e6]
+for d in (1, 2, 3):
+    train, test = layers(n_per_sheet, d, seed), layers(200, d, (seed + 1) % 2**31)
+    rda = make_pipeline(RDACV(alphas), KNeighborsClassifier(1)).fit(*train)
+    laplda = make_pipeline(LapLDACV(alphas), KNeighborsClassifier(1)).fit(*train)
+    print(f"d = {d}: RDA {rda.score(*test):.0%}, LapLDA {laplda.score(*test):.0%}")
+
+# %% tags=["hide-input"]
+fig, axes = plt.subplots(1, 3, figsize=(7.2, 2.5), sharey=True)
+for ax, d in zip(axes, (1, 2, 3)):
+    X, y = layers(n_per_sheet, d, seed)
+    side = X[:, [0, -1]]
+    i, j = sparse.triu(knn_graph(X, 5)).nonzero()
+    across = np.column_stack([i, j])[y[i] != y[j]]
+    for label, colour, marker in [(0, SKY, "o"), (1, ORANGE, "^")]:
+        ax.scatter(*side[y == label].T, 6, colour, marker=marker, label=f"class {label}")
+    style = dict(colors=BLACK, linewidths=0.4, zorder=0, label="wrong edge")
+    ax.add_collection(LineCollection(side[across], **style))
+    ax.set(title=f"d = {d}: {len(across)} of {len(i)} wrong", xlabel="feature 1")
+axes[0].set_ylabel("height")
+legend_above(fig)
+caption = "The training points from the side, with the edges that join two classes."
+lab.figure(fig, caption, made_up)
+
+# %% [markdown]
+# It does. From the side the three sets look alike, but at $d = 3$ the graph has stitched the manifolds together. Most edges
+# are still right, and that does not save it. LapLDA's penalty is the squared length of the edges along a direction, and the
+# wrong ones are vertical, so they charge the very direction that separates the classes.
+#
+# ### Many draws, and a control
+#
+# The picture also shows that the two classes are shifted 3 apart along feature 1. We built that in to mislead: it makes their
+# means differ most in a direction that separates them poorly. A fair test must run without the shift too. We repeat both
+# versions up to $d = 12$, and count the wrong edges for three sizes of sample.
 
 
 # %%
@@ -73,91 +185,154 @@ def wrong_edges(graph, y):
     return 100 * np.mean(y[i] != y[j])
 
 
-def wrong_on_sheets(n, d, seed):
-    X, y = sheets(n, d, seed)
+def wrong_on_manifolds(n, d, seed):
+    X, y = layers(n, d, seed)
     return {"wrong": wrong_edges(knn_graph(X, 5), y)}
 
 
-# %%
-lab.runs_with(n_per_sheet=n_per_sheet)
 repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
-dimensions, sizes = [1, 2, 3, 4, 6, 8, 12], [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
-alphas = [1e-6, 1e-4, 0.01, 1.0, 1e2, 1e4, 1e6]  # wide: short edges make LapLDA's penalty small
+dimensions = [1, 2, 3, 4, 6, 8, 12]
+sizes = [max(n_per_sheet // 3, 2), n_per_sheet, 3 * n_per_sheet]
+rivals = {"RDA": RDACV(alphas), "LapLDA": LapLDACV(alphas)}
 contest, counting = [], []
 for d, i in product(dimensions, range(repeats)):
+    draw = (seed + i) % 2**31
     for shift in (3.0, 0.0):
-        X, y = sheets(n_per_sheet + 200, d, (seed + i) % 2**31, shift)
-        first = np.arange(len(y)) % (n_per_sheet + 200) < n_per_sheet
-        split = Split(np.flatnonzero(first), np.flatnonzero(~first))
-        contest += trials(X, y, [split], {"RDA": RDACV(alphas), "LapLDA": LapLDACV(alphas)}, d=d, shift=shift)
-    counting += [Task(wrong_on_sheets, (n, d, (seed + i) % 2**31), dict(n=n, d=d)) for n in sizes]
+        X, y = layers(n_per_sheet + 200, d, draw, shift)  # 200 of each are for testing
+        trains = np.arange(len(y)) % (n_per_sheet + 200) < n_per_sheet
+        split = Split(np.flatnonzero(trains), np.flatnonzero(~trains))
+        contest += trials(X, y, [split], rivals, d=d, shift=shift)
+    counting += [Task(wrong_on_manifolds, (n, d, draw), dict(n=n, d=d)) for n in sizes]
 contest, counting = run(contest), run(counting)
+print(f"{len(contest)} fits scored and {len(counting)} graphs counted")
+
+# %% tags=["hide-input"]
 shifted, aligned = contest[contest["shift"] > 0], contest[contest["shift"] == 0]
-
-# %%
-fig, (left, middle, right) = panels(3, height=3.2, sharex=True)
+fig, (left, middle, right) = plt.subplots(1, 3, figsize=(7.4, 3), sharex=True)
 for n, colour in zip(sizes, [SKY, BLACK, ORANGE]):
-    plot_mean(left, counting[counting.n == n], "d", "wrong", label=f"{n} points per sheet", color=colour)
-left.set(title="the graph, with the shift", ylabel="edges between classes (%)", xticks=dimensions)
-for ax, title, part in [(middle, "with the shift", shifted), (right, "without it", aligned)]:
-    for method, rows in part.groupby("method"):
-        plot_mean(ax, rows, "d", label=method)
-    ax.set(title=title, ylabel="test accuracy (%)", ylim=(45, 102))
+    rows = counting[counting.n == n]
+    plot_mean(left, rows, "d", "wrong", label=f"{n} points each", color=colour)
+left.set(title="the graph", ylabel="wrong edges (%)", xticks=dimensions)
+for ax, title, part in [(middle, "with", shifted), (right, "without", aligned)]:
+    plot_mean(ax, part[part.method == "LapLDA"], "d", label="LapLDA")
+    plot_mean(ax, part[part.method == "RDA"], "d", label="RDA", linestyle="--")
+    ax.set(title=f"{title} the shift", ylabel="test accuracy (%)", ylim=(45, 102))
 for ax in fig.axes:
-    ax.set_xlabel("dimension of a sheet")
-    ax.legend()
-made_up = "four made-up parallel sheets"
-caption = f"The 5-NN graph, and its worth with {n_per_sheet} points per sheet: mean ± standard deviation."
-lab.figure(fig, f"{caption} Both methods cross-validate α.", made_up)
+    ax.set_xlabel("dimension d")
+    ax.legend(loc="lower right", handlelength=1.5, fontsize=8.5)
+caption = f"Wrong edges, and accuracy with {n_per_sheet} points per manifold, against"
+lab.figure(fig, f"{caption} the dimension: mean ± standard deviation.", made_up)
 
-# %%
 by_dimension = by_method(shifted, "d")[["LapLDA", "RDA"]]
-by_dimension["wrong_edges"] = counting[counting.n == n_per_sheet].groupby("d").wrong.mean()
-by_dimension = by_dimension.join(by_method(aligned, "d")[["LapLDA", "RDA"]].add_suffix(" without the shift"))
+control = by_method(aligned, "d")[["LapLDA", "RDA"]]
+counted = counting[counting.n == n_per_sheet]
+by_dimension["wrong_edges"] = counted.groupby("d").wrong.mean()
+by_dimension = by_dimension.join(control.add_suffix(" without the shift"))
 lab.save(by_dimension.rename_axis("dimension").reset_index(), "dimension")
-gain = by_dimension.LapLDA - by_dimension.RDA
-without = by_dimension["LapLDA without the shift"] - by_dimension["RDA without the shift"]
+
+gain, without = by_dimension.LapLDA - by_dimension.RDA, control.LapLDA - control.RDA
 lab.say(
-    f"With the shift, LapLDA's gain over RDA is {gain.iloc[0]:+.1f} points on sheets of dimension {gain.index[0]}, and "
-    f"{gain.iloc[-1]:+.1f} at dimension {gain.index[-1]}. Without it, the gain stays between {without.min():+.1f} and "
-    f"{without.max():+.1f}.",
+    f"With the shift, LapLDA's gain over RDA is {gain[2]:+.1f} points at dimension 2, "
+    f"{gain[3]:+.1f} at 3 and {gain[12]:+.1f} at 12. Without it, the gain stays "
+    f"between {without.min():+.1f} and {without.max():+.1f}.",
     sources=made_up,
 )
 
 # %% [markdown]
-# So few degrees of freedom are not enough for the graph to pay. The class means must also mislead, and we built these
-# data so that they do. This shows a mechanism, and not that it is at work in the real sets.
+# In the middle panel LapLDA falls off a cliff, and from there on it is level with RDA. On the left, tripling the sample moves
+# the curve by only about one dimension. This is the paper's paradox: we reduce the dimension to escape its curse, with a graph
+# that was built under that curse.
 #
-# On the left, tripling the sample buys only a little more dimension. This is the paper's paradox. We reduce the
-# dimension to escape its curse, with a graph that was built under that curse.
+# The right-hand panel adds something that the paper does not say. Few dimensions are not enough for the graph to pay. The
+# class means must also mislead, or else RDA is just as good. All this shows a mechanism, and not that it is at work in the
+# real sets. For that we turn to their graphs.
 #
 # ## Issue 2: wrong edges
 #
-# The paper makes this point with three faces. We choose ours by a rule: the first image of the set, the same person's
-# image at the median distance from it, and the nearest image of anybody else.
+# The paper's heading speaks of noise and outliers, and its example is light. We choose our three faces by a rule, not by eye:
+# the first image of the set, the same person's image at the median distance from it, and the nearest image of anybody else.
+#
+# ## Figure 3: the stranger is nearer
 
-# %%
+# %% tags=["hide-input"]
 pie = lab.use(load(qiao.FACES, data=data))
 distance = pairwise_distances(pie.X[:1], pie.X)[0].round(9)
 own, others = np.flatnonzero(pie.y == pie.y[0])[1:], np.flatnonzero(pie.y != pie.y[0])
-same, stranger = own[np.argsort(distance[own], kind="stable")[len(own) // 2]], others[distance[others].argmin()]
+same = own[np.argsort(distance[own], kind="stable")[len(own) // 2]]
+stranger = others[distance[others].argmin()]
 
-fig, axes = plt.subplots(1, 5, figsize=(7.5, 2.2), width_ratios=[1, 0.7, 1, 0.7, 1])
-for ax, image, title in zip(axes[::2], [same, 0, stranger], ["the same person", "a face", "someone else"]):
+fig, axes = plt.subplots(1, 5, figsize=(7.2, 2.1), width_ratios=[1, 0.7, 1, 0.7, 1])
+titles = ["the same person", "a face", "someone else"]
+for ax, image, title in zip(axes[::2], [same, 0, stranger], titles):
     show_image(ax, pie.images[image], title)
-for ax, image, colour in zip(axes[1::2], [same, stranger], [BLUE, RED]):
-    ax.annotate("", (0, 0.5), (1, 0.5), arrowprops=dict(arrowstyle="<->", color=colour, linewidth=1.5))
-    ax.text(0.5, 0.55, f"{distance[image]:.2f}", color=colour, ha="center", size=13)
+for ax, image in zip(axes[1::2], [same, stranger]):
+    ax.annotate("", (0, 0.5), (1, 0.5), arrowprops=dict(arrowstyle="<->"))
+    ax.text(0.5, 0.55, f"{distance[image]:.2f}", ha="center", size=13)
     ax.set_axis_off()
-caption = "Figure 3 (the first). Euclidean distances between three images, with grey values from 0 to 1."
+caption = "Figure 3 (the first of two with that number). Euclidean distances"
+caption += " between three images, with grey values from 0 to 1."
 lab.figure(fig, caption, pie, save="figure3a")
 
 # %% [markdown]
-# One triple proves little, so we count. These are the graphs that the methods were given: five Euclidean neighbours
-# for the tables, and two cosine neighbours for the faces.
-
+# A stranger under the same light is three times nearer than the same person under another. A graph would join the two on the
+# right, and SDA would then work to make them indistinguishable.
+#
+# ### One partition by hand
+#
+# One triple proves little, so we build a whole graph, on the first partition of the faces. This is compact SDA (Eq. 8) in
+# plain scikit-learn and SciPy, written so that we can hand it any graph $S$.
 
 # %%
+lab.runs_with(n_unlabelled=n_unlabelled)
+[example] = qiao.one_label_cases([pie], [n_unlabelled], 1, seed)
+X, y, part = example.dataset.X, example.dataset.y, example.splits[0]  # unit length
+seen = part.seen  # the labelled rows, then the unlabelled
+Z = PCA(len(part.train) - 1, svd_solver="full").fit(X[seen]).transform(X)
+St = np.cov(Z[part.train].T)
+
+
+def nearest_labelled(S):
+    """For each test image, the labelled one that is nearest after Eq. 8."""
+    L = np.diag(S.sum(axis=1)) - S
+    _, W = linalg.eigh(Z[seen].T @ L @ Z[seen], St)  # upside down, as St is regular
+    projected = Z @ (W / linalg.norm(W, axis=0))
+    classifier = KNeighborsClassifier(1).fit(projected[part.train], y[part.train])
+    return part.train[classifier.kneighbors(projected[part.test])[1][:, 0]]
+
+
+joined = kneighbors_graph(X[seen], 2, metric="cosine").toarray()
+S = np.maximum(joined, joined.T) * (X[seen] @ X[seen].T)  # the weights are cosines
+taken = nearest_labelled(S)
+print(f"{wrong_edges(S, y[seen]):.0f}% of the edges join two people")
+print(f"{np.mean(y[taken] != y[part.test]):.1%} of the test images are wrong")
+
+# %% tags=["hide-input"]
+images = pie.images[part.test], pie.images[taken]
+fig = show_mistakes(*images, y[part.test], y[taken], most=6)
+caption = "Some of compact SDA's mistakes, each over the labelled image that lay"
+lab.figure(fig, f"{caption} nearest. The numbers name the people.", pie)
+
+# %% [markdown]
+# @@MISTAKES
+#
+# Are the wrong edges to blame, or is the task just hard? To find out we cheat: we look at the hidden labels, and delete every
+# edge between two people. No real method could do this.
+
+# %%
+same_person = np.equal.outer(y[seen], y[seen])
+taken = nearest_labelled(S * same_person)
+print(f"{np.mean(y[taken] != y[part.test]):.1%} wrong with the right edges alone")
+
+# %% [markdown]
+# Nothing was added, and the images, the labels and the method are the same. Yet about half of the mistakes are gone.
+#
+# ### Wrong edges in all the graphs
+#
+# Now we count on ten partitions of every set. These are the graphs that the methods were given in Tables 2 and 3: five
+# Euclidean neighbours for the tables, and two cosine neighbours for the faces.
+
+
+# %% tags=["hide-input"]
 def as_laplda_sees(X, split, settings):
     """The training and test rows, after the paper's PCA step if the set has one."""
     if settings.energy is None:
@@ -175,77 +350,111 @@ def wrong_in_faces(X, y, split, settings):
     return {"wrong": wrong_edges(knn_graph(X[split.seen], settings.n_neighbors, "cosine"), y[split.seen])}
 
 
-# %%
 lab.runs_with(datasets=datasets)
-sets, repeats = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=10, quick=2)
-on_tables = [case.tagged(graph=case.dataset.title) for case in qiao.cases(sets, repeats, seed)]
-on_faces = [
-    case.tagged(graph=f"{pie.title}, {case.keys['unlabelled_per_subject']} unlabelled")
-    for case in qiao.one_label_cases([pie], qiao.UNLABELLED, repeats, seed)
-]
-wrong = pd.concat([per_split(wrong_in_table, on_tables), per_split(wrong_in_faces, on_faces)])
-wrong = wrong.groupby(["dataset", "data", "graph"], sort=False).wrong.agg(wrong="mean", sd="std").reset_index()
+sets = lab.use(qiao.load_sets(datasets, data))
+on_tables, on_faces = [], []
+for case in qiao.cases(sets, repeats, seed):
+    on_tables.append(case.tagged(graph=case.dataset.title))
+for case in qiao.one_label_cases([pie], qiao.UNLABELLED, repeats, seed):
+    count = case.keys["unlabelled_per_subject"]
+    on_faces.append(case.tagged(graph=f"{pie.title}, {count} unlabelled"))
+counts = [per_split(wrong_in_table, on_tables), per_split(wrong_in_faces, on_faces)]
+wrong = pd.concat(counts).groupby(["dataset", "data", "graph"], sort=False).wrong
+wrong = wrong.agg(wrong="mean", sd="std").reset_index()
 lab.save(wrong, "wrong_edges")
 
-fig, ax = plt.subplots(figsize=(6.5, 0.28 * len(wrong) + 0.7))
-colours = [COLOURS["SDA" if name == pie.name else "LapLDA"] for name in wrong.dataset]
-bars = ax.barh(np.arange(len(wrong)), wrong.wrong, xerr=wrong.sd.fillna(0), color=colours, ecolor=GREY)
-ax.bar_label(bars, fmt="%.0f", padding=3)
-ax.set_yticks(np.arange(len(wrong)), map(plain, wrong.graph))
-ax.set(xlabel="edges between classes (%)", xlim=(0, 100), ylim=(len(wrong) - 0.4, -0.6))
-lab.figure(fig, "Wrong edges in LapLDA's graphs (top) and SDA's (bottom), ± one standard deviation.")
+fig, ax = plt.subplots(figsize=(6.5, 0.26 * len(wrong) + 0.8))
+is_faces = wrong.index >= len(on_tables)
+for method, rows in [("LapLDA", wrong[~is_faces]), ("SDA", wrong[is_faces])]:
+    style = dict(color=COLOURS[method], ecolor=GREY, label=f"{method}'s graph")
+    bars = ax.barh(rows.index, rows.wrong, xerr=rows.sd.fillna(0), **style)
+    ax.bar_label(bars, fmt="%.0f", padding=3)
+ax.set_yticks(wrong.index, map(plain, wrong.graph))
+ax.set(xlabel="wrong edges (%)", xlim=(0, 100), ylim=(len(wrong) - 0.4, -0.6))
+ax.legend(loc="upper right")
+lab.figure(fig, "The share of edges that join two classes, ± one standard deviation.")
 
 # %% [markdown]
-# The sets differ in their number of classes, so compare the bars of the faces with each other: it is the same task,
-# sampled more and more densely.
+# On the tables, from a fifth to a half of the edges are wrong. Those sets differ in their number of classes, so their bars do
+# not measure the same thing. The five bars of the faces do: it is one task, sampled more and more densely. With one unlabelled
+# image per person nine edges in ten are wrong, and with 29 fewer than one in ten. SDA's error in Table 3 falls in step.
 #
-# A count does not show that these edges do the harm. For that we intervene: we peek at the hidden labels, delete a
-# share of the wrong edges, and refit compact SDA. No real method could do this. As a control, we delete equally many
-# edges at random.
+# ### Do they cause the errors?
+#
+# Our cheat above has a flaw. It left a graph with fewer edges, and perhaps any thinner graph would do better. So we need a
+# control, which deletes equally many edges at random. We do both in steps, on ten partitions.
 
 
-# %%
+# %% tags=["hide-input"]
 def with_edges_deleted(X, y, split, settings, seed):
     rows = split.seen
-    edges = sparse.triu(knn_graph(X[rows], settings.n_neighbors, "cosine")).tocsr().sorted_indices().tocoo()
+    graph = knn_graph(X[rows], settings.n_neighbors, "cosine")
+    edges = sparse.triu(graph).tocsr().sorted_indices().tocoo()  # each edge once
     order = np.random.RandomState(seed).permutation(edges.nnz)
     is_wrong = y[rows][edges.row] != y[rows][edges.col]
     mistakes = [edge for edge in order if is_wrong[edge]]
-    graphs = {}
-    for share in (0, 25, 50, 75, 100):
-        for deleted, queue in {"wrong edges": mistakes, "edges at random": order}.items():
-            kept = ~np.isin(np.arange(edges.nnz), queue[: len(mistakes) * share // 100])
-            half = sparse.csr_array((edges.data * kept, edges.coords), edges.shape)
-            graphs[deleted, share] = half + half.T
-    found = qiao.right_by_graph(X, y, split, graphs).items()
-    return [{"method": deleted, "share": share, **as_error(split, right)} for (deleted, share), right in found]
+    queues, graphs = {"wrong edges": mistakes, "edges at random": order}, {}
+    for share, deleted in product((0, 25, 50, 75, 100), queues):
+        gone = queues[deleted][: len(mistakes) * share // 100]
+        kept = ~np.isin(np.arange(edges.nnz), gone)
+        half = sparse.csr_array((edges.data * kept, edges.coords), edges.shape)
+        graphs[deleted, share] = half + half.T
+    return [
+        {"method": deleted, "share": share, **as_error(split, right)}
+        for (deleted, share), right in qiao.right_by_graph(X, y, split, graphs).items()
+    ]
 
 
-lab.runs_with(n_unlabelled=n_unlabelled)
-one_label = qiao.one_label_cases([pie], [n_unlabelled], lab.repeats(n_splits, profile, paper=10, quick=2), seed)
+one_label = qiao.one_label_cases([pie], [n_unlabelled], repeats, seed)
 pruning = per_split(with_edges_deleted, one_label, seed)
-
-# %%
-fig, ax = plt.subplots(figsize=(6, 3.3))
-for (deleted, rows), colour in zip(pruning.groupby("method"), [GREY, COLOURS["compact SDA"]]):
-    plot_mean(ax, rows, "share", label=f"deleting {deleted}", color=colour)
-ax.set(xlabel="edges deleted, as a share of the wrong ones (%)", ylabel="error (%)", xticks=pruning.share.unique())
-ax.legend(loc="lower left")
-lab.figure(fig, f"Compact SDA with {n_unlabelled} unlabelled images per person, ± one standard deviation.", pie)
-
-error = pruning.groupby(["method", "share"]).score.mean().rename_axis(["deleted", "share"])
-lab.save(error.reset_index(name="error").assign(dataset=pie.name, data=pie.origin), "deleted_edges")
+error = pruning.groupby(["method", "share"]).score.mean()
+error = error.rename_axis(["deleted", "share"]).reset_index(name="error")
+lab.save(error.assign(dataset=pie.name, data=pie.origin), "deleted_edges")
 lab.record(pruning, "deleted_edges", ["share"])
+
+fig, ax = plt.subplots(figsize=(6, 3.1))
+colours = {"edges at random": GREY, "wrong edges": COLOURS["compact SDA"]}
+for deleted, rows in pruning.groupby("method"):
+    plot_mean(ax, rows, "share", label=f"deleting {deleted}", color=colours[deleted])
+ax.set(xlabel="edges deleted, as a share of the number of wrong ones (%)")
+ax.set(ylabel="error (%)", xticks=pruning.share.unique())
+ax.legend(loc="lower left")
+caption = f"Compact SDA's error with {n_unlabelled} unlabelled images per person,"
+lab.figure(fig, f"{caption} as edges are deleted: mean ± standard deviation.", pie)
 lab.judge("wrong_edges")
 
 # %% [markdown]
+# Thinning the graph at random gains little. Each quarter of the wrong edges that goes takes the error down further, until it is
+# below every cell of Table 3. So the idea of SDA is sound, and what lets it down is its graph. That is the starting point of
+# the remedies in [section 4.2](4_2_remedies.ipynb).
+#
 # ## Issue 3: choosing $k$ and $\sigma$
 #
-# We hold $\alpha$ still and try a grid of graphs: in LapLDA on the tables, and in compact SDA on the faces, there with
-# Eq. 4's weights. Each number is a test accuracy, which a user could not see while choosing.
-
+# Two numbers shape the graph of Eq. 4. The number of neighbours $k$ says which edges exist. The width $\sigma$ says how much
+# they count, through the weight $\exp(-\text{length}^2 / 2\sigma^2)$. We measure $\sigma$ in mean neighbour distances. At a
+# quarter of that distance an average edge weighs $e^{-8}$, and one of half the length $e^{-2}$, which is 400 times more. At four
+# times that distance, all edges weigh nearly 1.
+#
+# So a small $\sigma$ listens to the shortest edges alone. Those are the likeliest to be right, as four graphs on our partition
+# show.
 
 # %%
+for k, scale in product((2, 20), (0.25, 4)):
+    S = knn_graph(X[seen], k, sigma_scale=scale).toarray()
+    on_wrong = S[~same_person].sum() / S.sum()
+    error = np.mean(y[nearest_labelled(S)] != y[part.test])
+    print(
+        f"k = {k:<2} σ = {scale:<4}  {on_wrong:.0%} of the weight on wrong edges, "
+        f"error {error:.0%}"
+    )
+
+# %% [markdown]
+# The error follows the weight that lies on wrong edges. Now the whole grid, on five partitions of every set: LapLDA on the
+# tables with $\alpha$ held still, and compact SDA on the faces. The numbers are test *accuracies*, which a user could not see
+# while choosing.
+
+
+# %% tags=["hide-input"]
 def table_grid(X, y, split, settings, alpha):
     y, (train, test), rows = class_codes(y), as_laplda_sees(X, split, settings), []
     for k, scale in product(settings.neighbour_grid, settings.sigma_grid):
@@ -261,48 +470,59 @@ def face_grid(X, y, split, settings, grid):
     return [{"k": k, "sigma": scale, "score": 100 - error} for (k, scale), error in errors.items()]
 
 
-# %%
-lab.runs_with(datasets=datasets, n_unlabelled=n_unlabelled)
 lab.runs_with(alpha=alpha, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
-sets, few = lab.use(qiao.load_sets(datasets, data)), lab.repeats(n_splits, profile, paper=5, quick=1)
-tables = qiao.cases(sets, few, seed, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
-in_tables = per_split(table_grid, tables, alpha)
+few = lab.repeats(n_splits, profile, paper=5, quick=1)
+given = dict(neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)
+in_tables = per_split(table_grid, qiao.cases(sets, few, seed, **given), alpha)
 faces = qiao.one_label_cases([pie], [n_unlabelled], few, seed)
 in_faces = per_split(face_grid, faces, list(product(neighbour_grid, sigma_grid)))
-grids = pd.concat([in_tables, in_faces]).groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean()
+grids = pd.concat([in_tables, in_faces])
+grids = grids.groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean()
 grids = grids.reset_index()
 lab.save(grids, "sensitivity")
 
-# %%
-n_columns = min(4, len(sets) + 1)
-n_rows = len(sets) // n_columns + 1
-fig, axes = plt.subplots(n_rows, n_columns, figsize=(2.4 * n_columns + 0.8, 2.4 * n_rows), squeeze=False)
-for ax, dataset in zip(axes.flat, [*sets, pie]):
-    accuracy = grids[grids.dataset == dataset.name].pivot(index="k", columns="sigma", values="score")
-    shade = ax.imshow(accuracy.max(axis=None) - accuracy, cmap="Oranges", vmin=0, vmax=15, aspect="auto")
-    for (i, j), value in np.ndenumerate(accuracy):
-        dark = accuracy.max(axis=None) - value > 10
-        ax.text(j, i, f"{value:.1f}", ha="center", va="center", size=8, color="white" if dark else BLACK)
-    ax.set_xticks(range(accuracy.shape[1]), [f"{scale:g}" for scale in accuracy.columns])
-    ax.set_yticks(range(accuracy.shape[0]), accuracy.index)
-    ax.set(title=plain(dataset.title), xlabel="σ / mean neighbour distance", ylabel="k")
-fig.colorbar(shade, ax=axes, label="points below the set's best graph", shrink=0.7, extend="max")
-for ax in axes.flat[len(sets) + 1 :]:
-    ax.set_axis_off()
-lab.figure(fig, "Mean test accuracy (%) for each graph. The darker, the more a choice costs.")
-
-# %%
 span = grids.groupby("dataset", sort=False).score.agg(np.ptp).round(9)
-lab.say(f"From the best graph to the worst, accuracy falls by these points: {listed(span, '.1f')}.")
+lab.say(f"Points of accuracy from the best graph to the worst: {listed(span, '.1f')}.")
+
+# %% tags=["hide-input"]
+fig, axes = panel_grid(len(sets) + 1, width=1.85, height=2.15, columns=4)
+for ax, dataset in zip(axes, [*sets, pie]):
+    rows = grids[grids.dataset == dataset.name]
+    accuracy = rows.pivot(index="k", columns="sigma", values="score")
+    loss = accuracy.max(axis=None) - accuracy.to_numpy()
+    shade = ax.imshow(loss, cmap="Oranges", vmin=0, vmax=15, aspect="auto")
+    for (i, j), value in np.ndenumerate(accuracy):
+        colour = "white" if loss[i, j] > 10 else BLACK
+        ax.text(j, i, f"{value:.1f}", ha="center", va="center", size=8, color=colour)
+    ax.set_xticks(range(loss.shape[1]), [f"{scale:g}" for scale in accuracy.columns])
+    ax.set_yticks(range(loss.shape[0]), accuracy.index)
+    ax.set(title=plain(dataset.title), xlabel="σ", ylabel="k")
+label = "points below the set's best graph"
+fig.colorbar(shade, ax=axes, label=label, location="top", shrink=0.5, extend="max")
+caption = "Mean test accuracy (%) for each k and σ, the latter in mean neighbour"
+lab.figure(fig, f"{caption} distances. The darker a cell, the more that choice costs.")
 
 # %% [markdown]
-# On the tables, part of this is $\alpha$ in disguise: more neighbours or a wider $\sigma$ make the whole penalty
-# heavier. The gap between LapLDA and LapLDAcv in [Table 2](3_2_supervised.ipynb) shows what is left once $\alpha$ is
-# tuned. Compact SDA has no $\alpha$, so on the faces it is the graph's shape alone. And there nothing can be
-# cross-validated: hold out a person's only label, and that person cannot be recognised at all.
+# Five of the six tables hardly care. Waveform does, but much of that is $\alpha$ in disguise: a narrow $\sigma$ makes every
+# weight tiny, which switches the penalty off and leaves plain LDA. That is why the first column of each table barely changes
+# with $k$. The small gap between LapLDA and LapLDAcv in [Table 2](3_2_supervised.ipynb) shows what is left once $\alpha$ is tuned.
+#
+# The faces are another matter. Compact SDA has no $\alpha$, so this is the graph's shape alone, and it takes the method from
+# about as good as GPDA to no better than the raw pixels. And just here nothing can be cross-validated: hold out a person's only
+# label, and that person cannot be recognised at all. The choice matters most where it is hardest to make.
 #
 # ## Things to try
 #
-# - Set `n_per_sheet = 450`. Up to which dimension does LapLDA now keep a lead?
-# - Set `n_unlabelled = 2`. When the wrong edges are gone, are enough right ones left?
-# - Set `alpha = 100.0`. Does the best $k$ stay where it was?
+# @@TRY
+#
+# ## References
+#
+# As listed in the paper, under its numbers.
+#
+# - [18] Bengio, Delalleau and Le Roux (2006). The curse of highly variable functions for local kernel machines. *NIPS*. Cited for
+#   the first issue.
+# - [19] Meytlis and Sirovich (2007). On the dimensionality of face space. *IEEE Transactions on Pattern Analysis and Machine
+#   Intelligence* 29(7), 1262–1267.
+# - [23] Chen, Chang and Liu (2005). Local discriminant embedding and its variants. *CVPR*. Cited for the second issue.
+# - [24] Wang and Zhang (2008). Label propagation through linear neighborhoods. *IEEE Transactions on Knowledge and Data
+#   Engineering* 20(1), 55–67. Cited for the third issue.

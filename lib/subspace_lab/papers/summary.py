@@ -1,12 +1,14 @@
-"""Every published result of both papers with its verdict, and their count."""
+"""Every published result of both papers with its verdict, their count, and the main claims in one picture."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from subspace_lab.papers.agreement import JUDGED, KEYS, provisional, score_table
-from subspace_lab.report.tables import read_table
+from subspace_lab.report.plots import BLACK, BLUE
+from subspace_lab.report.tables import read_table, with_interval
 
 _CELL = ["table", "dataset", "classifier", "train_per_subject", "unlabelled_per_subject", "method"]
 COLUMNS = [*_CELL, "published", "ours", "sd", "n_splits", "data", "verdict", "provisional"]
@@ -59,3 +61,26 @@ def tally(card: pd.DataFrame) -> pd.DataFrame:
 
     lines = {name: line(rows) for name, rows in card.groupby("table", sort=False)}
     return pd.DataFrame.from_dict({**lines, "all": line(card)}, orient="index")
+
+
+def turned(verdicts: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
+    """Rows of `LabBook.verdicts`, in which the gains of the claims with these names are those of the other side."""
+    other = verdicts.assign(effect=-verdicts.effect, low=-verdicts.high, high=-verdicts.low)
+    other["decided_by"] = verdicts.decided_by.replace(r"^([^,]+) against ([^,]+)", r"\2 against \1", regex=True)
+    return verdicts.mask(verdicts.name.isin(names), other, axis=0)
+
+
+def claims_plot(ax: Axes, verdicts: pd.DataFrame, title: str) -> None:
+    """Rows of `LabBook.verdicts` as dots with intervals, each beside its claim, verdict and deciding comparison."""
+    margin = verdicts.margin.max()
+    ax.axvspan(0, margin, color="#E6E6E6", linewidth=0, label=f"margin of {margin:g} points")
+    ax.axvline(0, color=BLACK, linewidth=0.8)
+    ax.hlines(range(len(verdicts)), verdicts.low, verdicts.high, BLUE, label="95% interval")
+    ax.plot(verdicts.effect, range(len(verdicts)), "o", color=BLUE, markersize=5, label="gain")
+    labels = []
+    for row in verdicts.itertuples():
+        gain = "" if pd.isna(row.effect) else f": {row.decided_by}, {with_interval(row.effect, row.low, row.high)}"
+        labels.append(f"{row.claim}\n{row.verdict.upper()}{gain}")
+    ax.set_yticks(range(len(verdicts)), labels, size=8.5)
+    ax.tick_params(axis="y", length=0)
+    ax.set(title=title, ylim=(len(verdicts) - 0.5, -0.5))

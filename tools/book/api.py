@@ -1,0 +1,55 @@
+"""The API reference: a page for each part of the public interface, filled from the docstrings by autodoc."""
+
+import inspect
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from subspace_lab._released import MOVED
+from tools.book.places import PAGES, made
+
+# A page's file, its title, and the modules of `subspace_lab` whose public names it describes.
+PARTS = {
+    "estimators": ("Estimators", ["", "methods.modern", "methods.pretrained"]),
+    "experiments": ("Data, experiments and comparisons", ["data", "experiments", "comparison"]),
+    "reporting": ("Tables, figures and the papers' results", ["report", "notebook", "papers"]),
+}
+METHODS = ["fit", "partial_fit", "transform", "fit_transform", "inverse_transform", "predict", "score"]
+
+
+@cache
+def public(part: str) -> dict[str, Any]:
+    """The classes and functions of a page, by the full name under which they are imported."""
+    found = {}
+    for package in PARTS[part][1]:
+        module = import_module(f"subspace_lab.{package}".rstrip("."))
+        moved = " ".join(MOVED.get(package, {}).values()).split()
+        for name in sorted(set(module.__all__) - set(moved), key=str.lower):
+            thing = getattr(module, name)
+            if inspect.isclass(thing) or inspect.isfunction(thing):
+                found[f"{module.__name__}.{name}"] = thing
+    return found
+
+
+def stage() -> str:
+    """Returns the list of the pages."""
+    for part, (title, _) in PARTS.items():
+        entries = [_entry(path, thing) for path, thing in public(part).items()]
+        page = "\n\n".join([f"{title}\n{'=' * len(title)}", *entries])
+        made(PAGES / f"api/{part}.rst").write_text(page + "\n", encoding="utf-8")
+    return "\n".join(["```{toctree}", ":maxdepth: 2", "", *PARTS, "```"])
+
+
+def _entry(path: str, thing: Any) -> str:
+    name = path.rpartition(".")[2]
+    lines = [name, "-" * len(name), ""]
+    if inspect.isfunction(thing):
+        lines.append(f".. autofunction:: {path}")
+    elif issubclass(thing, BaseEstimator):
+        methods = ", ".join(f"``{method}``" for method in METHODS if hasattr(thing, method))
+        lines += [f".. autoclass:: {path}", "", f"   As in scikit-learn, it has {methods}."]
+    else:
+        lines += [f".. autoclass:: {path}", "   :members:", "   :inherited-members: object, tuple, BaseException"]
+    return "\n".join(lines)
