@@ -59,6 +59,10 @@ def doubt_sums(queries: Array, train: Array, group_size: int) -> Array:
         total = totals[i]
         for first in range(0, len(train), group_size):
             _squared_distances(x, train, first, group_size, squared)
+            if np.count_nonzero(squared) < n_train:  # d_best is 0, as it mostly is on a map: no logarithm is needed
+                for j in range(n_train):
+                    total[j] += 1.0 if squared[j] > 0 else 0.0
+                continue
             best = np.inf
             for j in range(n_train):
                 whole = int(min(squared[j], len(LOGS) - 1))
