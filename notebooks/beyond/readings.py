@@ -8,10 +8,13 @@
 # agreement with the paper is no independent confirmation: it shows that the paper *can* be read so, and not that the
 # authors did it. The [last part](#what-is-confirmed-and-what-is-only-fitted) sorts the cells by that.
 #
+# Read it after the notebooks of the tables, since it takes their methods for granted. It shows a habit worth having:
+# when a number does not come back, list what the text leaves open, and try each reading on the same splits.
+#
 # Every table below gives **ours minus the published value**, in points, averaged over the cells that the choice
 # touches. Its last column is the mean size of those gaps, so the smallest there fits best. Our reading comes first.
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 from dataclasses import replace
 
@@ -28,30 +31,50 @@ from subspace_lab import GPDA, CompactSDA, FisherNN, LinearSVM, SoftKNN
 from subspace_lab.experiments import evaluate, random_splits
 from subspace_lab.experiments.cases import per_split
 from subspace_lab.experiments.curves import at_best_dimension, error_curves
-from subspace_lab.notebook import DataMode, LabBook, Profile, Seed, Splits, pick, require
+from subspace_lab.notebook import (
+    DataMode,
+    LabBook,
+    Profile,
+    Seed,
+    Splits,
+    pick,
+    require,
+)
 from subspace_lab.papers import huang_yin, published, qiao
 from subspace_lab.papers.agreement import gaps_by_reading
 from subspace_lab.report import by_method
 from subspace_lab.report.tables import titled
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits.
-profile: Profile = "paper"  # quick uses 1 random split, and leaves out Yale and the large PIE set.
-data: DataMode = "auto"  # Only the real data can be held against the papers.
-n_splits: Splits = None  # Random splits; none means 30 on ORL and 10 for Qiao's sets. PIE gets at most 2.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random splits.
+seed: Seed = 0
+# quick uses 1 random split, and leaves out Yale and the large PIE set.
+profile: Profile = "paper"
+# Only the real data can be held against the papers.
+data: DataMode = "auto"
+# Random splits; none means 30 on ORL and 10 for Qiao's sets. PIE gets at most 2.
+n_splits: Splits = None
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% [markdown]
+# To keep the work down, ORL enters with its fewest and most training images, and PIE with two splits. The helper `show`
+# takes the scores under each reading, and subtracts the published cells from their means.
+
+# %% tags=["hide-input"]
 lab = LabBook("beyond/readings", profile, out_dir)
-warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # LPP with labels has few directions
+# LPP with labels has few directions, and says so.
+warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")
 
-sets = lab.use(huang_yin.load_faces(pick(profile, paper=["orl", "yale", "pie"], quick=["orl"]), data))
+names = pick(profile, paper=["orl", "yale", "pie"], quick=["orl"])
+sets = lab.use(huang_yin.load_faces(names, data))
 repeats, found = lab.repeats(n_splits, profile, paper=huang_yin.ORL_SPLITS, quick=1), {}
 
 
 def cases_of(sets):
-    """ORL with its fewest and most training images, Yale, and two splits of PIE."""
-    cases = [case for faces in sets for case in huang_yin.cases(faces, [3, 6], repeats, seed)]
+    cases = []
+    for faces in sets:
+        cases += huang_yin.cases(faces, [3, 6], repeats, seed)
     return [case.first(2) if case.dataset.name == "pie" else case for case in cases]
 
 
@@ -60,7 +83,8 @@ def show(table, choice, readings):
     scores = pd.concat(rows.assign(reading=name) for name, rows in readings.items())
     with lab.optional():
         found[choice] = gaps_by_reading(table, scores)
-        lab.table(found[choice], f"{choice}: ours minus the published value (points).", scores)
+        caption = f"{choice}: ours minus the published value (points)."
+        lab.table(found[choice], caption, scores)
 
 
 # %% [markdown]
@@ -74,13 +98,15 @@ def show(table, choice, readings):
 
 # %%
 def vectors(*names):
-    return lambda settings: {name: huang_yin.vector_methods(settings)[name] for name in names}
+    return lambda settings: {n: huang_yin.vector_methods(settings)[n] for n in names}
 
 
 def smoothed(faces):
     height, width = huang_yin.shrunk(faces).image_shape
-    small = [Image.fromarray(image).resize((width, height), Image.Resampling.BILINEAR) for image in faces.images]
-    return replace(faces, X=np.reshape(small, (len(small), -1)).astype(float), image_shape=(height, width))
+    images = map(Image.fromarray, faces.images)
+    small = [one.resize((width, height), Image.Resampling.BILINEAR) for one in images]
+    X = np.reshape(small, (len(small), -1)).astype(float)
+    return replace(faces, X=X, image_shape=(height, width))
 
 
 on_vectors = cases_of(map(huang_yin.shrunk, sets))
@@ -88,10 +114,15 @@ two = {name: huang_yin.vector_classifiers()[name] for name in ("NN", "soft kNN")
 larger = [faces for faces in sets if faces.name != "pie"]
 resized = {
     "the pixel at the centre": [huang_yin.shrunk(faces) for faces in larger],
-    "Pillow's nearest pixel": [huang_yin.shrunk(faces, centres=False) for faces in larger],
+    "Pillow's nearest pixel": [
+        huang_yin.shrunk(faces, centres=False) for faces in larger
+    ],
     "smoothed": [smoothed(faces) for faces in larger],
 }
-readings = {name: evaluate(cases_of(small), vectors("PCA"), two) for name, small in resized.items()}
+readings = {
+    name: evaluate(cases_of(small), vectors("PCA"), two)
+    for name, small in resized.items()
+}
 show("huang_yin/table1", "Shrinking", readings)
 
 # %% [markdown]
@@ -102,16 +133,31 @@ show("huang_yin/table1", "Shrinking", readings)
 #
 # ### The three classifiers without a formula
 #
-# We vary each behind PCA, where the reduction itself leaves no doubt.
+# The paper names soft k-NN, LDA and an SVM, and defines none of them. Soft k-NN lets each feature vote, and the vote
+# could be its distance, the logarithm of that, or a confidence between 0 and 1. LDA could be a projection followed by the
+# nearest neighbour, or a classifier of its own. The SVM has a kernel and a penalty $C$. We vary each behind PCA, where
+# the reduction itself leaves no doubt.
 
 # %%
 rivals = {
-    "soft kNN": {vote: SoftKNN(vote=vote) for vote in ("city-block", "log", "confidence")},
-    "LDA": {"Fisher's directions, then NN": FisherNN(), "Gaussian classes": LinearDiscriminantAnalysis()},
-    "SVM": {"linear, C = 100": LinearSVM(100), "linear, C = 0.01": LinearSVM(0.01), "Gaussian kernel": SVC(C=100)},
+    "soft kNN": {
+        vote: SoftKNN(vote=vote) for vote in ("city-block", "log", "confidence")
+    },
+    "LDA": {
+        "Fisher's directions, then NN": FisherNN(),
+        "Gaussian classes": LinearDiscriminantAnalysis(),
+    },
+    "SVM": {
+        "linear, C = 100": LinearSVM(100),
+        "linear, C = 0.01": LinearSVM(0.01),
+        "Gaussian kernel": SVC(C=100),
+    },
 }
 for classifier, forms in rivals.items():
-    readings = {name: evaluate(on_vectors, vectors("PCA"), {classifier: form}) for name, form in forms.items()}
+    readings = {
+        name: evaluate(on_vectors, vectors("PCA"), {classifier: form})
+        for name, form in forms.items()
+    }
     show("huang_yin/table1", f"The {classifier} classifier", readings)
 
 # %% [markdown]
@@ -149,7 +195,12 @@ show("huang_yin/table1", "CCA with soft k-NN", readings)
 some = [case.first(1) if case.dataset.name == "pie" else case for case in on_vectors]
 for method in ("LLE", "ISOMAP", "CCA"):
     readings = {
-        name: evaluate(some, vectors(method), huang_yin.vector_classifiers(), transductive=sees_test)
+        name: evaluate(
+            some,
+            vectors(method),
+            huang_yin.vector_classifiers(),
+            transductive=sees_test,
+        )
         for name, sees_test in {"training images": False, "all images": True}.items()
     }
     show("huang_yin/table1", f"What {method} is fitted on", readings)
@@ -166,23 +217,31 @@ for method in ("LLE", "ISOMAP", "CCA"):
 # ## Huang & Yin's Table 2
 #
 # ### 2DPCA and block PCA
+#
+# 2DPCA can shrink an image's width or its height. Block PCA can learn its directions from each image or from all of
+# them, and it can keep each block's mean or subtract it.
 
 
 # %%
 def blocks(name, **changes):
-    return lambda settings: {name: huang_yin.block_methods(settings)[name].set_params(**changes)}
+    def method(settings):
+        return {name: huang_yin.block_methods(settings)[name].set_params(**changes)}
+
+    return method
 
 
 on_blocks = cases_of(sets)
 sides = {"the width": blocks("2DPCA"), "the height": blocks("2DPCA", reduce="height")}
-show("huang_yin/table2", "What 2DPCA reduces", {name: evaluate(on_blocks, way, two) for name, way in sides.items()})
+readings = {name: evaluate(on_blocks, way, two) for name, way in sides.items()}
+show("huang_yin/table2", "What 2DPCA reduces", readings)
 
 ways = {
     "a PCA per image, mean kept": blocks("BPCA"),
     "a PCA per image, mean subtracted": blocks("BPCA", centre=True),
     "one PCA for all images": blocks("BPCA", shared=True, centre=True),
 }
-show("huang_yin/table2", "Block PCA", {name: evaluate(on_blocks, way, two) for name, way in ways.items()})
+readings = {name: evaluate(on_blocks, way, two) for name, way in ways.items()}
+show("huang_yin/table2", "Block PCA", readings)
 
 # %% [markdown]
 # The width fits on every set, and it is also what Eq. 4 says. For block PCA it is PIE that decides. A block's mean
@@ -197,16 +256,23 @@ show("huang_yin/table2", "Block PCA", {name: evaluate(on_blocks, way, two) for n
 
 # %%
 def maps(settings):
-    return {name: huang_yin.block_methods(settings)[name] for name in ("SOM", "ViSOM", "gViSOM")}
+    methods = huang_yin.block_methods(settings)
+    return {name: methods[name] for name in ("SOM", "ViSOM", "gViSOM")}
 
 
-fewer = [case if case.dataset.name == "yale" else case.first(10) for case in on_blocks]  # the maps are slow
-votes = evaluate(fewer, maps, {vote: SoftKNN(2, vote) for vote in ("confidence", "log", "city-block")})
-readings = {vote: rows.assign(classifier="soft kNN") for vote, rows in votes.groupby("classifier", sort=False)}
+# The maps are slow, so ORL gets ten splits.
+fewer = [case if case.dataset.name == "yale" else case.first(10) for case in on_blocks]
+forms = {vote: SoftKNN(2, vote) for vote in ("confidence", "log", "city-block")}
+votes = evaluate(fewer, maps, forms).groupby("classifier", sort=False)
+readings = {vote: rows.assign(classifier="soft kNN") for vote, rows in votes}
 show("huang_yin/table2", "The vote on a map", readings)
 
-places = {"at the winning node": blocks("ViSOM"), "between nodes": blocks("ViSOM", estimator__interpolate=True)}
-show("huang_yin/table2", "ViSOM's features, with NN", {name: evaluate(fewer, way) for name, way in places.items()})
+places = {
+    "at the winning node": blocks("ViSOM"),
+    "between nodes": blocks("ViSOM", estimator__interpolate=True),
+}
+readings = {name: evaluate(fewer, way) for name, way in places.items()}
+show("huang_yin/table2", "ViSOM's features, with NN", readings)
 
 # %% [markdown]
 # This choice is not settled. The confidence is nearest on ORL and furthest on PIE, where the SOM's cell is our largest
@@ -224,16 +290,21 @@ show("huang_yin/table2", "ViSOM's features, with NN", {name: evaluate(fewer, way
 
 # %%
 def on_counts(settings):
-    return {name: qiao.supervised_methods(settings)[name] for name in ("LapLDA", "GPDA", "RDA")}
+    methods = qiao.supervised_methods(settings)
+    return {name: methods[name] for name in ("LapLDA", "GPDA", "RDA")}
 
 
 def on_tf_idf(settings):
     dense = FunctionTransformer(lambda counts: counts.toarray())
-    return {name: make_pipeline(TfidfTransformer(), dense, reducer) for name, reducer in on_counts(settings).items()}
+    return {
+        name: make_pipeline(TfidfTransformer(), dense, reducer)
+        for name, reducer in on_counts(settings).items()
+    }
 
 
 repeats = lab.repeats(n_splits, profile, paper=10, quick=1)
-usps, news, satimage = qiao.cases(lab.use(qiao.load_sets(["usps", "20newsgroups", "satimage"], data)), repeats, seed)
+tables = lab.use(qiao.load_sets(["usps", "20newsgroups", "satimage"], data))
+usps, news, satimage = qiao.cases(tables, repeats, seed)
 readings = {}
 for step, case in {"PCA step": news, "no PCA step": news.varied(energy=None)}.items():
     readings[f"counts, {step}"] = evaluate([case], on_counts)
@@ -248,11 +319,17 @@ show("qiao/table2", "20 Newsgroups", readings)
 
 # %%
 n_train, n_test = (qiao.PAPER["satimage"][part] // 6 for part in ("train", "test"))
-balanced = replace(satimage, splits=random_splits(satimage.dataset.y, n_train, repeats, seed, n_test=n_test))
-readings = {"natural proportions": evaluate([satimage], on_counts), "equal classes": evaluate([balanced], on_counts)}
+splits = random_splits(satimage.dataset.y, n_train, repeats, seed, n_test=n_test)
+balanced = replace(satimage, splits=splits)
+readings = {
+    "natural proportions": evaluate([satimage], on_counts),
+    "equal classes": evaluate([balanced], on_counts),
+}
 show("qiao/table2", "Satimage", readings)
 
 # %% [markdown]
+# With equal classes every cell is too low, and with the natural ones all three come back.
+#
 # ### Table 3: whose principal components?
 #
 # To make $S_t$ invertible, the paper reduces to $l - 1$ principal components, where $l$ counts the labelled images.
@@ -262,9 +339,16 @@ show("qiao/table2", "Satimage", readings)
 
 # %%
 def one_label(pca_rows, unit_length=True):
-    cases = qiao.one_label_cases([frontal], qiao.UNLABELLED, repeats, seed, unit_length=unit_length)
-    methods = {"compact SDA": CompactSDA(n_neighbors=2, pca_rows=pca_rows), "GPDA": GPDA(pca_rows=pca_rows)}
-    return at_best_dimension(error_curves(cases, methods), ["method", "unlabelled_per_subject"])
+    cases = qiao.one_label_cases(
+        [frontal], qiao.UNLABELLED, repeats, seed, unit_length=unit_length
+    )
+    methods = {
+        "compact SDA": CompactSDA(n_neighbors=2, pca_rows=pca_rows),
+        "GPDA": GPDA(pca_rows=pca_rows),
+    }
+    return at_best_dimension(
+        error_curves(cases, methods), ["method", "unlabelled_per_subject"]
+    )
 
 
 [frontal] = lab.use(qiao.load_sets([qiao.FACES], data))
@@ -275,13 +359,19 @@ readings = {
 }
 show("qiao/table3", "Principal components", readings)
 
-# %%
+# %% [markdown]
+# Our reading fits best. A mean gap is weak evidence, though. The *pattern* of GPDA's row says more: how its error and
+# its best dimension change as unlabelled images are added.
+
+# %% tags=["hide-input"]
 gpda = {name: rows.query("method == 'GPDA'") for name, rows in readings.items()}
-gpda["the paper"] = published("qiao/table3").query("method == 'GPDA'").rename(columns={"mean": "score"})
+printed = published("qiao/table3").rename(columns={"mean": "score"})
+gpda["the paper"] = printed.query("method == 'GPDA'")
 rows = pd.concat(rows.assign(method=name) for name, rows in gpda.items())
 cells = by_method(rows, "unlabelled_per_subject").map("{:.1f}".format)
 cells += by_method(rows, "unlabelled_per_subject", "dimensions").map(" ({:.0f})".format)
-lab.table(cells.T.rename(columns="{} unlabelled".format), "GPDA's error (%) and best dimension.", frontal)
+caption = "GPDA's error (%) and best dimension, by the unlabelled images per person."
+lab.table(cells.T.rename_axis(index="components", columns=None), caption, frontal)
 
 # %% [markdown]
 # With the labelled images' components, GPDA hardly notices the unlabelled ones, and uses all its directions. The
@@ -294,29 +384,36 @@ lab.table(cells.T.rename(columns="{} unlabelled".format), "GPDA's error (%) and 
 # It does not give its $k$. A denser graph has more wrong edges, so deleting them should gain more.
 
 # %%
-denser = [case.first(5).varied(n_neighbors=k).tagged(k=k) for case in (usps, news) for k in (5, 20, 60)]
+denser = [
+    case.first(5).varied(n_neighbors=k).tagged(k=k)
+    for case in (usps, news)
+    for k in (5, 20, 60)
+]
 by_k = by_method(evaluate(denser, qiao.class_specific_methods), ["dataset", "k"])
 by_k["gain"] = by_k["class-specific LapLDA"] - by_k.LapLDA
 printed = by_method(published("qiao/table4"), "dataset", "mean")
-by_k["the paper's gain"] = (printed["class-specific LapLDA"] - printed.LapLDA).reindex(by_k.index, level="dataset")
-lab.table(
-    titled(by_k), "Accuracy (%) by the number of neighbours, on at most five partitions.", [usps.dataset, news.dataset]
-)
+printed_gain = printed["class-specific LapLDA"] - printed.LapLDA
+by_k["the paper's gain"] = printed_gain.reindex(by_k.index, level="dataset")
+caption = "Accuracy (%) by the number of neighbours, on at most five partitions."
+lab.table(titled(by_k), caption, [usps.dataset, news.dataset])
 
 # %% [markdown]
 # It does not. At no $k$ does the gain come near the paper's, so this remains a miss that we cannot explain.
 #
 # ### The second Figure 3: how many components are kept?
+#
+# Our pruned SDA does several points *better* than the paper's. The paper says how many leading components it discards,
+# but not how many it keeps after them. The late ones are mostly noise, so keeping more should cost something.
 
 # %%
 pool = qiao.one_label_cases([frontal], [29], min(repeats, 5), seed)
-pruned = per_split(
-    qiao.pruned_sda, pool, [(dropped, kept) for dropped in (1, 2, 3) for kept in (50, 100, 200, 400, 800)]
+windows = [(gone, kept) for gone in (1, 2, 3) for kept in (50, 100, 200, 400, 800)]
+pruned = per_split(qiao.pruned_sda, pool, windows)
+errors = pruned.pivot_table("score", "discarded", "kept").rename(
+    columns="{} kept".format
 )
-errors = pruned.pivot_table("score", "discarded", "kept").rename(columns="{} kept".format)
-caption = (
-    f"Pruned SDA's error (%), on at most five partitions. The paper's least is {qiao.PRINTED_ERRORS['pruned SDA']}."
-)
+caption = "Pruned SDA's error (%), on at most five partitions. The paper's least is "
+caption += f"{qiao.PRINTED_ERRORS['pruned SDA']}."
 lab.table(errors, caption, frontal, digits=1)
 
 # %% [markdown]
@@ -338,15 +435,15 @@ lab.table(errors, caption, frontal, digits=1)
 # The same goes for the scorecard as a whole: it was reached by choosing among such readings, on the very cells that it
 # counts. A [second seed](second_seed.ipynb) shows that it does not rest on our splits, and no more than that.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
     require(found, "the real data")
-    gaps = pd.concat({choice: table.stack() for choice, table in found.items()}, names=["choice", "reading", "cells"])
+    gaps = {choice: table.stack() for choice, table in found.items()}
+    gaps = pd.concat(gaps, names=["choice", "reading", "cells"])
     lab.save(gaps.reset_index(name="gap"), "readings")
+    lab.say(f"The gaps under all {len(found)} choices are in `readings.csv`.")
 
 # %% [markdown]
 # ## Things to try
 #
-# - Add a rival of your own to `rivals`, such as `KNeighborsClassifier(3)` for soft k-NN. Could you have told it from
-#   ours by ORL alone?
-# - Change `seed`. Which of the rankings above are luck?
+# @@TRY

@@ -5,10 +5,15 @@
 # question is put as a careful referee would put it today. It has three parts: what the printed tables really
 # contain, what a sound interval changes, and the contest run again with its flaws removed.
 #
+# **Mostly they do.** The first paper's spreads and p-values are not what it calls them, and one of its unsupervised
+# methods probably used labels. Yet in a fair contest nothing is clearly ahead of PCA on ORL or Yale. On PIE two methods
+# are, so "nothing beats PCA" is too strong. The second paper's main result survives unchanged.
+#
+# Read [Table 1](../huang_yin/3_3_1_vectors.ipynb) and [Table 3](../qiao/3_3_semi_supervised.ipynb) first.
 # We keep **measurements** apart from **inferences**, which go on to guess what the authors did. Claims are judged by
 # [one rule](../../docs/claims.md).
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 
 import matplotlib.pyplot as plt
@@ -25,13 +30,27 @@ from subspace_lab import GPDA, LLE, LPP, CurvilinearCA, Isomap, NearestNeighbor
 from subspace_lab.data import load
 from subspace_lab.experiments import Split, corrected_t_test, evaluate, gains
 from subspace_lab.experiments.cases import per_method
-from subspace_lab.experiments.curves import at_best_dimension, error_curves, in_all_dimensions
+from subspace_lab.experiments.curves import (
+    at_best_dimension,
+    error_curves,
+    in_all_dimensions,
+)
 from subspace_lab.experiments.differences import accuracy
 from subspace_lab.experiments.evaluation import reduce_split
 from subspace_lab.experiments.halves import chosen_on_half
 from subspace_lab.experiments.outcomes import right_text
 from subspace_lab.methods.eigen import span
-from subspace_lab.notebook import DataMode, Folder, LabBook, NonNegative, Profile, Seed, Splits, pick, require
+from subspace_lab.notebook import (
+    DataMode,
+    Folder,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    Splits,
+    pick,
+    require,
+)
 from subspace_lab.papers import huang_yin, printed_statistics, qiao
 from subspace_lab.papers.agreement import comparable
 from subspace_lab.papers.claims import ALL_FACES, RIVALS_OF_PCA
@@ -42,26 +61,37 @@ from subspace_lab.report.plots import BLUE, GREY, ORANGE, gain_panels, legend_ab
 from subspace_lab.report.tables import titled
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits.
-profile: Profile = "paper"  # quick uses 2 random splits, not 10, and leaves PIE out of the contest.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-n_splits: Splits = None  # Random splits of the new experiments; none leaves it to the profile.
-results_dir: Folder = ""  # Where the papers' tables are read; by default the reference results.
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random splits.
+seed: Seed = 0
+# quick uses 2 random splits, not 10, and leaves PIE out of the contest.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# Random splits of the new experiments; none leaves it to the profile.
+n_splits: Splits = None
+# Where the papers' tables are read; by default the reference results.
+results_dir: Folder = ""
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("beyond/second_look", profile, out_dir, results_dir)
 PRINTED = "the papers' printed tables"
 repeats = lab.repeats(n_splits, profile, paper=10, quick=2)
-orl, yale, pie = lab.use([huang_yin.shrunk(load(name, data=data)) for name in ("orl", "yale", "pie")])
+sets = [huang_yin.shrunk(load(name, data=data)) for name in ("orl", "yale", "pie")]
+orl, yale, pie = lab.use(sets)
 # The grids below go to extremes.
-warnings.filterwarnings("ignore", ".*(keeping those|connected components|is arbitrary|other warnings)")
+warnings.filterwarnings("ignore", ".*(keeping those|connected|arbitrary|other warn)")
 
 # %% [markdown]
 # ## 1. What the printed tables contain
 #
 # ### The "standard deviations" are mean absolute deviations
+#
+# A *standard deviation* is the root of the mean squared distance from the mean. A *mean absolute deviation* is the mean
+# of the distances themselves, and is about a fifth smaller. A test that takes one for the other is too bold.
 #
 # Yale allows a test that needs no rerun. Each of its 11 runs scores a whole number of 15 faces, so a mean absolute
 # deviation of the runs must be a multiple of $\frac{100}{15} \cdot \frac{2}{11^2} \approx 0.11$. A standard deviation,
@@ -69,48 +99,68 @@ warnings.filterwarnings("ignore", ".*(keeping those|connected components|is arbi
 
 # %%
 printed = printed_statistics.printed_cells()
-fitting = printed_statistics.fits_yale_deviation(printed.query("dataset == 'yale'").plus_minus)
+spreads = printed.query("dataset == 'yale'").plus_minus
+fitting = printed_statistics.fits_yale_deviation(spreads)
 lab.say(
-    f"Of the {len(fitting)} spreads printed for Yale, {fitting.sum()} are such a multiple to the last digit. "
+    f"Of the {len(fitting)} spreads printed for Yale, {fitting.sum()} are such a "
+    "multiple to the last digit. "
     f"Luck would give {len(fitting) * 0.01 / YALE_STEP:.0f}.",
     sources=PRINTED,
 )
 
 # %% [markdown]
-# Our own splits show the same from the other side.
+# Our own splits show the same from the other side. Yale's are fixed, so our spreads should equal the printed ones.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
-    cells = comparable(lab.result("huang_yin/table1"), dataset="yale")[["dataset", "classifier", "method"]]
-    runs = lab.result("huang_yin/table1_splits").merge(cells)
-    ours = runs.groupby(["classifier", "method"]).score.agg(sd="std", mad=printed_statistics.mean_absolute_deviation)
-    ours = ours.join(printed.query("dataset == 'yale' and table == 1").set_index(["classifier", "method"]).plus_minus)
+    cell, mad = ["classifier", "method"], printed_statistics.mean_absolute_deviation
+    cells = comparable(lab.result("huang_yin/table1"), dataset="yale")
+    runs = lab.result("huang_yin/table1_splits").merge(cells[["dataset", *cell]])
+    ours = runs.groupby(cell).score.agg(sd="std", mad=mad)
+    theirs = printed.query("dataset == 'yale' and table == 1").set_index(cell)
+    ours = ours.join(theirs.plus_minus)
     fig, ax = plt.subplots(figsize=(5.2, 3.8))
-    ax.axline((15, 15), slope=1, color=GREY, linewidth=1, label="equal to the printed spread")
-    ax.scatter(ours.plus_minus, ours.sd, 22, ORANGE, marker="s", label="our standard deviation")
+    ax.axline(
+        (15, 15), slope=1, color=GREY, linewidth=1, label="equal to the printed spread"
+    )
+    ax.scatter(
+        ours.plus_minus, ours.sd, 22, ORANGE, marker="s", label="our standard deviation"
+    )
     ax.scatter(ours.plus_minus, ours.mad, 22, BLUE, label="our mean absolute deviation")
     ax.set(xlabel="printed spread (points)", ylabel="our spread (points)")
     legend_above(fig, columns=2)
     lab.figure(fig, "The Yale cells of Table 1.", runs)
 
 # %% [markdown]
+# The mean absolute deviations gather on the line, and the standard deviations lie above it.
+#
 # ### The p-values are one-sided, unpaired, and built on those spreads
 #
-# If so, each can be recomputed from the printed cells alone, by
-# $t = (m_{best} - m) \big/ \sqrt{(s_{best}^2 + s^2) / n}$ with $2n - 1$ degrees of freedom.
+# The paper tests each method against the best of its row. An *unpaired* test ignores that both were scored on the same
+# splits, and needs only their means $m$ and spreads $s$ over the $n$ runs. If that is what was done, each p-value can be
+# recomputed from the printed cells alone, from
+#
+# $$
+# t = \frac{m_{best} - m}{\sqrt{(s_{best}^2 + s^2) / n}}
+# $$
+#
+# with $2n - 1$ degrees of freedom.
 
-# %%
+# %% tags=["hide-input"]
 tests = printed_statistics.recomputed_p_values()
 first = tests[tests.table == 1]
-lab.say(f"Of Table 1's {len(first)} p-values, {first.found.sum()} come back within 15%.", sources=PRINTED)
-odd = first[~first.found].set_index([*ROW, "method"])[["p_value", "recomputed"]].rename(columns={"p_value": "printed"})
+words = f"Of Table 1's {len(first)} p-values, {first.found.sum()} come back within 15%."
+lab.say(words, sources=PRINTED)
+odd = first[~first.found].set_index([*ROW, "method"])[["p_value", "recomputed"]]
+odd = odd.rename(columns={"p_value": "printed"})
 lab.table(titled(odd.map("{:.2g}".format)), "The rest of Table 1.", PRINTED, values=odd)
 
 AR = "table == 2 and dataset == 'ar' and classifier != 'SVM'"
-with_four, with_ten = tests.query(AR).found, printed_statistics.recomputed_p_values(n_runs=10).query(AR).found
+with_four = tests.query(AR).found
+with_ten = printed_statistics.recomputed_p_values(n_runs=10).query(AR).found
 lab.say(
-    f"In Table 2, {with_four.sum()} of the {len(with_four)} p-values for AR with NN and soft k-NN come back with "
-    f"its four runs, and {with_ten.sum()} with n = 10.",
+    f"In Table 2, {with_four.sum()} of the {len(with_four)} p-values for AR with NN "
+    f"and soft k-NN come back with its four runs, and {with_ten.sum()} with n = 10.",
     sources=PRINTED,
 )
 
@@ -127,13 +177,17 @@ lab.say(
 # %%
 graphs = {f"k = {k}": LPP(50, k, weight="cosine") for k in (2, 5, 10, 20)}
 for k in (2, 5):
-    graphs[f"50 components, then k = {k}"] = make_pipeline(PCA(50, svd_solver="full"), LPP(50, k, weight="cosine"))
+    after_pca = make_pipeline(PCA(50, svd_solver="full"), LPP(50, k, weight="cosine"))
+    graphs[f"50 components, then k = {k}"] = after_pca
 graphs["same person"] = LPP(50, weight="cosine", supervised=True)
-cases = huang_yin.cases(orl, [3, 4, 5, 6], repeats, seed) + huang_yin.cases(yale, [5], repeats, seed)
+cases = huang_yin.cases(orl, [3, 4, 5, 6], repeats, seed)
+cases += huang_yin.cases(yale, [5], repeats, seed)
 lpp = by_method(evaluate(cases, graphs), ["dataset", "train_per_subject"])
-lpp["the paper"] = printed.query("dataset in ['orl', 'yale'] and classifier == 'NN' and method == 'LPP'")["mean"].array
+theirs = printed.query("classifier == 'NN' and method == 'LPP'")
+lpp["the paper"] = theirs.query("dataset in ['orl', 'yale']")["mean"].array
 gaps = lpp.sub(lpp["the paper"], axis=0).abs().mean()
-shown = lpp.T.set_axis(["ORL, 3", "ORL, 4", "ORL, 5", "ORL, 6", "Yale"], axis=1).assign(**{"mean gap": gaps})
+shown = lpp.T.set_axis(["ORL, 3", "ORL, 4", "ORL, 5", "ORL, 6", "Yale"], axis=1)
+shown["mean gap"] = gaps
 lab.table(shown, "LPP with NN (%), by its graph and the training images.", [orl, yale])
 
 # %% [markdown]
@@ -142,18 +196,22 @@ lab.table(shown, "LPP with NN (%), by its graph and the training images.", [orl,
 # no labels, and had just two tries, so this is likely and not proven.
 #
 # ### Isomap is all but PCA, and Yale has duplicate images
+#
+# The paper's Isomap joins all images within a radius. If that joins every pair, the shortest paths are straight lines,
+# and [Isomap is PCA](../huang_yin/2_methods_manifolds.ipynb). We count the pairs. We also look for images that occur twice,
+# since a test image with a copy in the training set is recognised for free.
 
 # %%
-joined = {}
 for faces in (orl, yale, pie):
-    within = np.sum(pairwise_distances(faces.X) <= huang_yin.paper_settings(faces.name).radius) - len(faces.X)
-    joined[faces.title] = within / (len(faces.X) * (len(faces.X) - 1))
-lab.say(f"Isomap's radii join {', '.join(f'{share:.2%} of all pairs on {name}' for name, share in joined.items())}.")
+    n, radius = len(faces.X), huang_yin.paper_settings(faces.name).radius
+    share = (np.sum(pairwise_distances(faces.X) <= radius) - n) / (n * (n - 1))
+    lab.say(f"On {faces.title}, Isomap's radius joins {share:.2%} of all pairs.")
 
 firsts = np.unique(yale.X, axis=0, return_index=True)[1]
 copies = len(yale.X) - len(firsts)
 lab.say(
-    f"Yale holds {copies} pairs of equal images, so {2 * copies} of {len(yale.X)} test images are also in training."
+    f"Yale holds {copies} pairs of equal images, so {2 * copies} of {len(yale.X)} "
+    "test images are also in training."
 )
 yale_once = yale.subset(np.sort(firsts))
 
@@ -161,19 +219,25 @@ yale_once = yale.subset(np.sort(firsts))
 # Part 3 takes the labels, the wide radii and the duplicates out.
 #
 # ### In the second paper: GPDA is LDA, and the blank cells are cheap
+#
+# When every sample has a label, GPDA's penalty is a multiple of the total scatter, which LDA has already. So its $\alpha$
+# should change nothing, and we measure the angle between its plane and LDA's.
 
 # %%
 waveform = lab.use(load("waveform", data=data))
 X, y = waveform.X[:300], waveform.y[:300]
 lda = LinearDiscriminantAnalysis(solver="eigen").fit(X, y).scalings_[:, :2]
-angle = max(linalg.subspace_angles(GPDA(alpha=a).fit(X, y).components_.T, lda).max() for a in (0.01, 1, 100))
-words = f"For α from 0.01 to 100, GPDA's plane on Waveform lies {np.degrees(angle):.4f}° from scikit-learn's LDA."
+planes = [GPDA(alpha=a).fit(X, y).components_.T for a in (0.01, 1, 100)]
+angle = np.degrees(max(linalg.subspace_angles(plane, lda).max() for plane in planes))
+words = f"For α from 0.01 to 100, GPDA's plane lies {angle:.4f}° from LDA's."
 lab.say(words, sources=waveform)
 
-search = pd.read_csv(BENCHMARKS / "ratios.csv").set_index("work").loc["LapLDAcv on USPS"]
+ratios = pd.read_csv(BENCHMARKS / "ratios.csv").set_index("work")
+search = ratios.loc["LapLDAcv on USPS"]
 lab.say(
-    f"LapLDAcv, which the paper leaves out on USPS as too costly, takes {search.ours_seconds:.1f} s for a partition: "
-    f"{search.speedup:.0f} times less than a grid search.",
+    "LapLDAcv, which the paper leaves out on USPS as too costly, takes "
+    f"{search.ours_seconds:.1f} s for a partition: {search.speedup:.0f} times less "
+    "than a grid search.",
     sources="our benchmarks",
 )
 
@@ -191,15 +255,17 @@ lab.say(
 # from the record of which images each method got right. Here are all four on the comparisons with PCA in Table 1.
 
 
-# %%
+# %% tags=["hide-input"]
 def half_widths(rows, method):
     gain = accuracy(rows[rows.method == method]) - accuracy(rows[rows.method == "PCA"])
-    test_to_train = {"orl": 10 / rows.train_per_subject.mean() - 1, "yale": 1 / 10, "ar": 1 / 3, "pie": 70 / 100}
+    on_orl = 10 / rows.train_per_subject.mean() - 1
+    test_to_train = {"orl": on_orl, "yale": 1 / 10, "ar": 1 / 3, "pie": 70 / 100}
+    corrected = corrected_t_test(gain.by_split, test_to_train[rows.dataset.iloc[0]])
     ours = gain.estimate()
     return {
         "size": abs(ours.effect),
         "paired": corrected_t_test(gain.by_split, 0).high - ours.effect,
-        "corrected resampled": corrected_t_test(gain.by_split, test_to_train[rows.dataset.iloc[0]]).high - ours.effect,
+        "corrected resampled": corrected.high - ours.effect,
         "samples and splits (ours)": ours.interval()[1] - ours.effect,
     }
 
@@ -209,30 +275,40 @@ with lab.optional():
     samples = samples[samples.dataset.isin(ALL_FACES)]
     require(len(samples), "Table 1 on the paper's faces")
     by_row = [rows for _, rows in samples.groupby(ROW, dropna=False)]
-    halves = pd.DataFrame(half_widths(rows, method) for rows in by_row for method in RIVALS_OF_PCA).round(9)
-    require(halves.notna().all(axis=None), "at least two splits in every row of Table 1")
+    halves = pd.DataFrame(
+        half_widths(rows, method) for rows in by_row for method in RIVALS_OF_PCA
+    ).round(9)
+    require(halves.notna().all(axis=None), "two splits in every row of Table 1")
     sizes = halves.pop("size")
-    ladder = pd.DataFrame({"significant at 5%": halves.lt(sizes, axis=0).sum(), "median half-width": halves.median()})
+    ladder = halves.lt(sizes, axis=0).sum().to_frame("significant at 5%")
+    ladder["median half-width"] = halves.median()
     scores = lab.result("huang_yin/table1_splits").query("dataset in @ALL_FACES")
-    as_printed = printed_statistics.p_against_baseline(scores, "PCA").query("method in @RIVALS_OF_PCA")
-    ladder.loc["the paper's: one-sided and unpaired"] = [np.sum(as_printed.mad < 0.05), np.nan]
-    caption = f"Of {len(sizes)} comparisons with PCA, each taken alone. Half-widths are in points."
+    as_printed = printed_statistics.p_against_baseline(scores, "PCA")
+    count = np.sum(as_printed.query("method in @RIVALS_OF_PCA").mad < 0.05)
+    ladder.loc["the paper's: one-sided and unpaired"] = [count, np.nan]
+    caption = f"Of {len(sizes)} comparisons with PCA, each alone. Widths are in points."
     lab.table(ladder.astype({"significant at 5%": int}), caption, samples)
 
 # %% [markdown]
-# A test that finds more is not thereby better. What counts is how often its 95% interval holds the true difference, and
+# The same scores give anything from 15 to 71 significant differences. A test that finds more is not thereby better. What counts is how often its 95% interval holds the true difference, and
 # that can only be seen where the truth is known. So `make bench` draws a thousand data sets from each of several
 # made-up populations.
 
-# %%
-coverage = pd.read_csv(BENCHMARKS / "coverage.csv").query("interval != 'samples as the units'")
+# %% tags=["hide-input"]
+coverage = pd.read_csv(BENCHMARKS / "coverage.csv")
+coverage = coverage.query("interval != 'samples as the units'").copy()
 coverage["width"] = coverage.half_width / coverage.ideal
-cells = coverage.assign(text=[f"{row.coverage:.0f}%, {row.width:.1f}×" for row in coverage.itertuples()])
+texts = [f"{row.coverage:.0f}%, {row.width:.1f}×" for row in coverage.itertuples()]
+cells = coverage.assign(text=texts)
 cells = cells.set_index(["population", "interval"]).text.unstack(sort=False)
-caption = "How often each interval covers the truth, and its width against the narrowest that would."
+caption = "How often each interval covers the truth, and its width against the ideal."
 lab.table(cells, caption, "simulated data sets", values=coverage)
 
 # %% [markdown]
+# A 95% interval should cover the truth 95% of the time, at a width near 1. The paired one is too narrow, and gets *worse*
+# with more splits: on a population like ORL, 40 classes of 10, it is right only half the time. The corrected one is safe
+# but up to twenty times too wide. Ours covers 94% to 99%, and is at most a third wider than it need be.
+#
 # ## 3. The contest again, without its flaws
 #
 # ### Faces
@@ -252,12 +328,16 @@ def candidates(method, X):
     if method == "CCA":
         return [(CurvilinearCA(d, 20, random_state=seed), [d]) for d in dimensions]
     if method == "LPP":
-        after_pca = [(make_pipeline(PCA(d, svd_solver="full"), LPP(d, 2, weight="cosine")), [d]) for d in dimensions]
+        after_pca = [
+            (make_pipeline(PCA(d, svd_solver="full"), LPP(d, 2, weight="cosine")), [d])
+            for d in dimensions
+        ]
         return after_pca + [(LPP(d, k, weight="cosine"), dimensions) for k in (2, 10)]
     gammas = [0.5 / (multiple * width) ** 2 for multiple in (0.5, 1, 2, 4)]
+    gaussian = dict(kernel="rbf", eigen_solver="arpack", random_state=0)
     ordered = {
         "PCA": [PCA(d, svd_solver="full")],
-        "KPCA": [KernelPCA(d, kernel="rbf", gamma=gamma, eigen_solver="arpack", random_state=0) for gamma in gammas],
+        "KPCA": [KernelPCA(d, gamma=gamma, **gaussian) for gamma in gammas],
         "LLE": [LLE(d, k) for k in [*NEIGHBOURS[1:], 80]],
         "ISOMAP": [Isomap(d, k) for k in NEIGHBOURS[:3]],
     }
@@ -270,33 +350,52 @@ def outcomes(options, X, y, split, with_test=False):
     for estimator, dimensions in options:
         known, unseen = reduce_split(X, y, split, estimator, transductive=with_test)
         for d in dimensions:
-            found.append(NearestNeighbor().fit(known[:, :d], y[split.train]).predict(unseen[:, :d]) == y[split.test])
+            classifier = NearestNeighbor().fit(known[:, :d], y[split.train])
+            found.append(classifier.predict(unseen[:, :d]) == y[split.test])
     return np.array(found)
 
 
-def fair_trial(X, y, split, method):
-    is_small, train = len(X) < 1000, split.train
-    if is_small:  # a rotation about the origin, for speed: no distance and no cosine changes
-        X = X @ span(X)
-    options = candidates(method, X[train])
-    folds = [Split(train[fitted], train[held]) for fitted, held in StratifiedKFold(5).split(train, y[train])]
-    choice = sum(outcomes(options, X, y, fold).sum(axis=1) for fold in folds[: 5 if is_small else 1]).argmax()
-    estimator, d = [(estimator, d) for estimator, dimensions in options for d in dimensions][choice]
-    [right] = outcomes([(estimator, [d])], X, y, split)
-    row = {"score": 100 * right.mean(), "right": right_text(split, right), "dimensions": d}
-    if is_small:  # two short cuts, for comparison
-        row["every setting"] = 100 * outcomes(options, X, y, split).mean(axis=1)
-        row["with test images"] = 100 * outcomes([(estimator, [d])], X, y, split, with_test=True).mean()
-    return row
+for name in ["PCA", *RIVALS_OF_PCA]:
+    count = sum(len(dimensions) for _, dimensions in candidates(name, orl.X))
+    print(f"{name} chooses among {count} candidates")
+
+# %% [markdown]
+# One trial scores every candidate on the held-out images, takes the best, and lets only that one meet the test images.
+# On the small sets it also notes what two common short cuts would have scored, for later.
 
 
 # %%
-cases = huang_yin.cases(orl, [5], repeats, seed) + huang_yin.cases(yale_once, [5], repeats, seed)
+def fair_trial(X, y, split, method):
+    is_small, train = len(X) < 1000, split.train
+    if is_small:  # for speed: a rotation, so no distance and no cosine changes
+        X = X @ span(X)
+    options = candidates(method, X[train])
+    parts = list(StratifiedKFold(5).split(train, y[train]))[: 5 if is_small else 1]
+    folds = [Split(train[fitted], train[held]) for fitted, held in parts]
+    choice = sum(outcomes(options, X, y, fold).sum(axis=1) for fold in folds).argmax()
+    estimator, d = [(one, d) for one, dimensions in options for d in dimensions][choice]
+    [right] = outcomes([(estimator, [d])], X, y, split)
+    row = {
+        "score": 100 * right.mean(),
+        "right": right_text(split, right),
+        "dimensions": d,
+    }
+    if is_small:  # two short cuts, for comparison
+        row["every setting"] = 100 * outcomes(options, X, y, split).mean(axis=1)
+        seen = outcomes([(estimator, [d])], X, y, split, with_test=True)
+        row["with test images"] = 100 * seen.mean()
+    return row
+
+
+cases = huang_yin.cases(orl, [5], repeats, seed)
+cases += huang_yin.cases(yale_once, [5], repeats, seed)
 if pick(profile, paper=True, quick=False):
     cases += huang_yin.cases(pie, [huang_yin.PIE_TRAINING], min(repeats, 5), seed)
-contest = per_method(fair_trial, cases, {name: name for name in ["PCA", *RIVALS_OF_PCA]})
+contest = per_method(
+    fair_trial, cases, {name: name for name in ["PCA", *RIVALS_OF_PCA]}
+)
 lab.record(contest, "contest")
-caption = "Accuracy (%) in the fair contest. ORL has 5 training images, and PIE at most five splits."
+caption = "Accuracy (%). ORL has 5 training images, and PIE at most five splits."
 lab.table(titled(by_method(contest, "dataset")), caption, contest)
 caption = "Gains with 95% intervals, hollow where those include 0."
 lab.figure(gain_panels(gains(contest, "PCA"), "PCA"), caption, contest, save="contest")
@@ -316,18 +415,25 @@ lab.judge("contest_on_orl", "contest_on_yale", "contest_on_pie", margin=claim_ma
 # images, without labels, while it is fitted?
 
 
-# %%
+# %% tags=["hide-input"]
 def best_on_average(curves):
     return np.mean(list(curves), axis=0).max()
 
 
-cells = contest.query("dataset != 'pie'").replace({"dataset": NAMES}).groupby(["dataset", "method"], sort=False)
+small = contest.query("dataset != 'pie'").replace({"dataset": NAMES})
+cells = small.groupby(["dataset", "method"], sort=False)
 fair = cells.score.mean()
-tempted = (cells["every setting"].agg(best_on_average) - fair).to_frame("picking on the test set")
+picked = cells["every setting"].agg(best_on_average)
+tempted = (picked - fair).to_frame("picking on the test set")
 tempted["fitting with the test images"] = cells["with test images"].mean() - fair
-lab.table(titled(tempted), "What each short cut adds to the fair score (points).", [orl, yale], digits=1)
+caption = "What each short cut adds to the fair score (points)."
+lab.table(titled(tempted), caption, [orl, yale], digits=1)
 
 # %% [markdown]
+# Picking on the test set can only add, and adds most where a method has many candidates and the test set is small: over
+# four points for KPCA and LPP on Yale. Seeing the test images helps some methods and hurts others. Either short cut is as
+# large as the differences that the paper discusses.
+#
 # ### One labelled face per person
 #
 # Table 3 of the second paper reports each method at the dimension that is best on the *test* set. We divide each
@@ -335,16 +441,22 @@ lab.table(titled(tempted), "What each short cut adds to the fair score (points).
 # which the setting does not really have; the last column needs none.)
 
 # %%
-frontal, cell = lab.use(load(qiao.FACES, data=data)), ["unlabelled_per_subject", "method"]
-curves = error_curves(qiao.one_label_cases([frontal], qiao.UNLABELLED, repeats, seed), qiao.one_label_methods)
+frontal = lab.use(load(qiao.FACES, data=data))
+cases = qiao.one_label_cases([frontal], qiao.UNLABELLED, repeats, seed)
+curves = error_curves(cases, qiao.one_label_methods)
+cell = ["unlabelled_per_subject", "method"]
 choices = {
     "best on the test set": at_best_dimension(curves, cell),
     "chosen on other images": chosen_on_half(curves, cell),
     "all dimensions": in_all_dimensions(curves, cell),
 }
 lab.record(choices["chosen on other images"], "validated", ["unlabelled_per_subject"])
-errors = pd.DataFrame({name: rows.groupby(cell).score.mean() for name, rows in choices.items()})
-lab.table(titled(errors), "Error (%), by how the dimension is chosen.", frontal, digits=1)
+errors = pd.DataFrame(
+    {name: rows.groupby(cell).score.mean() for name, rows in choices.items()}
+)
+lab.table(
+    titled(errors), "Error (%), by how the dimension is chosen.", frontal, digits=1
+)
 lab.judge("validated_dimension", margin=claim_margin)
 
 # %% [markdown]
@@ -353,14 +465,17 @@ lab.judge("validated_dimension", margin=claim_margin)
 #
 # ## The papers' claims, and the same without the flaws
 
-# %%
+# %% tags=["hide-input"]
 pairs = [
-    *["pca_on_orl", "contest_on_orl", "pca_on_yale", "contest_on_yale", "pie_with_nn", "contest_on_pie"],
+    *["pca_on_orl", "contest_on_orl"],
+    *["pca_on_yale", "contest_on_yale"],
+    *["pie_with_nn", "contest_on_pie"],
     *["gpda_and_sda", "validated_dimension"],
 ]
 verdicts = lab.verdicts(pairs, claim_margin)
-lab.save(verdicts.rename(columns={"claim": "conclusion", "comparisons": "of"}), "second_look")
-lab.show_verdicts(verdicts, "Each of the papers' claims is followed by ours. The gain is the first-named side's.")
+saved = verdicts.rename(columns={"claim": "conclusion", "comparisons": "of"})
+lab.save(saved, "second_look")
+lab.show_verdicts(verdicts, "Each of the papers' claims is followed by ours.")
 
 # %% [markdown]
 # "Inconclusive" does not mean that there is no difference. It means that these data could not have shown a modest one.
@@ -368,5 +483,4 @@ lab.show_verdicts(verdicts, "Each of the papers' claims is followed by ours. The
 #
 # ## Things to try
 #
-# - Set `n_splits = 30`. ORL's intervals shrink only a little, and Yale's not at all. Which kind of luck is left?
-# - Put larger neighbourhoods into `NEIGHBOURS`. Isomap improves, but what is it turning into?
+# @@TRY

@@ -1,19 +1,27 @@
 # %% [markdown]
 # # A second seed: how much agreement could one hope for?
 #
-# The papers' random splits are lost. Even with the authors' own code we would draw others, and get other numbers. So
-# how near to the printed tables could a perfect reproduction come? We find out by playing both parts: we compute all
-# five tables again with another seed, and let that run stand in for the paper.
+# The papers' random splits are lost. Even with the authors' own code we would draw others, and get other numbers. So how near to the printed tables could a perfect reproduction come? We find out by playing both parts: we compute all five tables again with another seed, and let that run stand in for the paper.
 #
-# It also shows whether our own results are luck. This is twice the work of both papers' tables.
+# **Two things come out.** Our conclusions are not the luck of one seed: all verdicts but one stay the same. And our two runs agree with each other much better than either does with a paper, so most of the remaining gaps come from a difference in method.
+#
+# You should know what the tables hold, from the conclusions of [the first paper](../huang_yin/5_conclusions.ipynb) and [the second](../qiao/5_conclusions.ipynb). This notebook is twice the work of both papers' tables.
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 
 import pandas as pd
 
 from subspace_lab.experiments.curves import at_best_dimension
-from subspace_lab.notebook import DataMode, LabBook, NonNegative, Profile, Seed, Splits, require
+from subspace_lab.notebook import (
+    DataMode,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    Splits,
+    require,
+)
 from subspace_lab.notebook.verdicts import outcome
 from subspace_lab.papers import huang_yin, qiao, score_table
 from subspace_lab.papers.agreement import FIXED_SPLITS, JUDGED, KEYS, PAPER_SPLITS
@@ -23,16 +31,30 @@ from subspace_lab.papers.summary import TITLES, joined, tally
 from subspace_lab.report.tables import with_interval
 
 # %% tags=["parameters"]
-seed: Seed = 0  # The first seed. The second is the next number.
-profile: Profile = "paper"  # quick uses as few splits as the tables' own notebooks then do.
-data: DataMode = "auto"  # Only the real data can be held against the papers.
-n_splits: Splits = None  # Random splits per cell; none leaves it to the profile.
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# The first seed. The second is the next number.
+seed: Seed = 0
+# quick uses as few splits as the tables' own notebooks then do.
+profile: Profile = "paper"
+# Only the real data can be held against the papers.
+data: DataMode = "auto"
+# Random splits per cell; none leaves it to the profile.
+n_splits: Splits = None
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
+
+# %% [markdown]
+# ## All five tables, twice
+#
+# A seed fixes which samples are for training, and the order in which CCA and the self-organising maps visit them.
+# Everything else below is as in the tables' own notebooks, so the first seed's scores come from the cache if you have
+# run those.
 
 # %%
 lab = LabBook("beyond/second_seed", profile, out_dir)
-warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # LPP with labels has few directions
+# LPP with labels has few directions, and says so.
+warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")
 
 faces = lab.use(huang_yin.load_faces(["orl", "yale", "pie"], data))
 *tables, frontal = lab.use(qiao.load_sets([*qiao.PAPER, qiao.FACES], data))
@@ -43,7 +65,8 @@ def all_scores(seed):
     protocol = faces, [3, 4, 5, 6], seed, profile, n_splits
     supervised = qiao.supervised_cases(tables, seed, profile, n_splits)
     repeats = lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2)
-    curves = qiao.TABLE3.run(qiao.one_label_cases([frontal], qiao.UNLABELLED, repeats, seed))
+    one_label = qiao.one_label_cases([frontal], qiao.UNLABELLED, repeats, seed)
+    curves = qiao.TABLE3.run(one_label)
     return {
         "huang_yin/table1": huang_yin.TABLE1.run(huang_yin.vector_cases(*protocol)),
         "huang_yin/table2": huang_yin.TABLE2.run(huang_yin.block_cases(*protocol)),
@@ -55,15 +78,17 @@ def all_scores(seed):
 
 second_seed = (seed + 1) % 2**31
 runs = {seed: all_scores(seed), second_seed: all_scores(second_seed)}
+lab.say(f"Each seed gives {sum(map(len, runs[seed].values())):,} scores.")
 
 # %% [markdown]
 # ## Each seed against the papers
 #
-# The last column is about the differences between methods. We take each row's mean away, from our cells and from the
-# paper's, and divide the mean gap that is left by that of a guess which says that all methods do alike.
+# The first two columns below ask whether the *cells* come back. That is an easy test, since all methods in a row often lie within three points of each other.
+#
+# The last column asks the harder question, whether the *differences between methods* come back. We take each row's mean away, from our cells and from the paper's, and measure the mean gap that is left. Then we divide it by the gap of a blind guess, which says that all methods do alike. So 0 is perfect, and 1 is no better than knowing nothing about the methods.
 
 
-# %%
+# %% tags=["hide-input"]
 def card_of(scores):
     return joined({name: score_table(name, rows) for name, rows in scores.items()})
 
@@ -73,34 +98,41 @@ with lab.optional():
     require(cards[seed].verdict.isin(JUDGED).any(), "the real data")
     for number, card in cards.items():
         counts = tally(card).drop("all")
+        judged = counts[list(JUDGED)].sum(axis=1)
         lines[number] = {
-            "within 3 points (%)": 100 * (counts.match + counts.close) / counts[list(JUDGED)].sum(axis=1),
+            "within 3 points (%)": 100 * (counts.match + counts.close) / judged,
             "median gap": counts["median gap"],
             "error / blind guess": on_differences(card).error_ratio,
         }
-    both = pd.concat({number: pd.DataFrame(line) for number, line in lines.items()}, names=["seed", "table"])
-    lab.table(both.swaplevel().sort_index().rename(TITLES), "Agreement with the printed tables.")
+    both = {number: pd.DataFrame(line) for number, line in lines.items()}
+    both = pd.concat(both, names=["seed", "table"]).swaplevel().sort_index()
+    lab.table(both.rename(TITLES), "Agreement with the printed tables.")
 
 # %% [markdown]
+# The two seeds tell the same story. The cells come back almost everywhere. The differences come back well in the second paper's Tables 2 and 3, where they are large, and only in part in the first paper. In Table 4 we do worse than the blind guess, with either seed. Only Table 3's count of close cells depends much on the seed, because one label per person makes its partitions very unequal.
+#
 # ## One seed against the other
 #
 # To stand in for a paper, the second run keeps only as many splits as that paper has: ten of ORL's thirty. Yale's
 # splits are fixed, so there only CCA and the maps change.
 
 
-# %%
+# %% tags=["hide-input"]
 def as_few_as_the_paper(name, rows):
-    return rows[(rows.split < PAPER_SPLITS[name.partition("/")[0]]) | rows.dataset.isin(FIXED_SPLITS)]
+    count = PAPER_SPLITS[name.partition("/")[0]]
+    return rows[(rows.split < count) | rows.dataset.isin(FIXED_SPLITS)]
 
 
-like_the_papers = card_of({name: as_few_as_the_paper(name, rows) for name, rows in runs[second_seed].items()})
-seeds = cards[seed].assign(second=cards[second_seed].ours, second_with_the_papers_splits=like_the_papers.ours)
+second = runs[second_seed]
+fewer = card_of({name: as_few_as_the_paper(name, second[name]) for name in second})
+seeds = cards[seed].assign(second=cards[second_seed].ours)
+seeds["second_with_the_papers_splits"] = fewer.ours
 lab.save(seeds.drop(columns=["sd", "provisional"]), "second_seed")
 with lab.optional():
     require(seeds.verdict.isin(JUDGED).any(), "the real data")
     best = between_seeds(seeds)[["error", "error_ratio", "same_winner"]].rename(TITLES)
     best.columns = ["error (points)", "error / blind guess", "same winner (%)"]
-    lab.table(best, "Agreement on the differences between methods, of the first seed with the second.")
+    lab.table(best, "Agreement of the two seeds on the differences between methods.")
 
 # %% [markdown]
 # Even a perfect reproduction would not always name the same winner, least of all in Huang & Yin's Table 2, where the
@@ -112,21 +144,28 @@ with lab.optional():
 #
 # These are the claims that rest on the five tables. The first seed's are the ones that every other page quotes.
 
-# %%
+# %% tags=["hide-input"]
 verdicts = {}
 for name, claim in CLAIMS.items():
     if set(claim.records) <= set(KEYS):
         for number, scores in runs.items():
-            found = outcome(name, pd.concat(scores[table] for table in claim.records), [], claim_margin)
+            records = pd.concat(scores[table] for table in claim.records)
+            found = outcome(name, records, [], claim_margin)
             gain = with_interval(found["effect"], found["low"], found["high"])
-            verdicts[claim.text, f"seed {number}"] = f"{'no verdict' if lab.no_verdict else found['verdict']}: {gain}"
+            word = "no verdict" if lab.no_verdict else found["verdict"]
+            verdicts[claim.text, f"seed {number}"] = f"{word}: {gain}"
 verdicts = pd.Series(verdicts).unstack(sort=False)
-lab.table(verdicts.rename_axis("claim"), "The verdict, with the gain in points and its 95% interval.")
+caption = "The verdict, with the gain in points and its 95% interval."
+lab.table(verdicts.rename_axis("claim"), caption)
 
 words = verdicts.map(lambda cell: cell.partition(":")[0])
 if not lab.no_verdict:
-    lab.say(f"Of these {len(words)} verdicts, {(words.nunique(axis=1) == 1).sum()} are the same with both seeds.")
+    same = (words.nunique(axis=1) == 1).sum()
+    lab.say(f"Of these {len(words)} verdicts, {same} are the same with both seeds.")
 
 # %% [markdown]
-# A verdict can change where an end of its interval lies close to zero or to the margin. That is why the interval always
-# stands beside it.
+# The one that changes is RDA's lead over LapLDA on the high-dimensional sets. Its gain moves by less than a point, well within its interval, but that takes the interval's lower end across zero. A verdict is a threshold put on a continuous number. That is why the interval always stands beside it.
+#
+# ## Things to try
+#
+# @@TRY

@@ -10,7 +10,7 @@
 # [the rule for claims](../../docs/claims.md) are the same here. UMAP and t-SNE need the extra `modern`, and the network
 # needs `pretrained`; see [installing](../../docs/installing.md#extras). Without them the rest still runs.
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 from dataclasses import replace
 
@@ -20,46 +20,87 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from scipy.special import softmax
 from scipy.stats import rankdata
-from sklearn.decomposition import PCA, KernelPCA
+from sklearn.decomposition import PCA
 from sklearn.metrics import pairwise_distances
-from sklearn.model_selection import StratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier
 
-from subspace_lab import LLE, RDA, CurvilinearCA, Isomap, NearestNeighbor
 from subspace_lab.data import load
 from subspace_lab.errors import UsageError
-from subspace_lab.experiments import Case, Split, Task, evaluate, random_splits, run
-from subspace_lab.experiments.cases import per_method
-from subspace_lab.experiments.evaluation import class_codes, reduce_split, seeded
+from subspace_lab.experiments import Case, Task, evaluate, random_splits, run
+from subspace_lab.experiments.evaluation import class_codes
 from subspace_lab.experiments.features import embedded, features_of
-from subspace_lab.experiments.outcomes import right_text
-from subspace_lab.methods.eigen import span
 from subspace_lab.methods.extras import lacking
 from subspace_lab.methods.modern import NCA, TSNE, UMAP
 from subspace_lab.methods.pretrained import PretrainedFeatures
-from subspace_lab.notebook import Count, DataMode, LabBook, NonNegative, Profile, Seed, Several, Splits, pick, require
-from subspace_lab.papers import huang_yin, qiao
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    Several,
+    Splits,
+    check,
+    pick,
+    require,
+)
+from subspace_lab.papers import huang_yin, qiao, today
 from subspace_lab.papers.claims import NONLINEAR, TODAYS_SETS
-from subspace_lab.report import COLOURS, NAMES, by_method, plot_mean, show_image, thumbnails
-from subspace_lab.report.plots import BLACK, BLUE, CYCLE, GREEN, GREY, ORANGE, legend_above, panel_grid, panels, plain
+from subspace_lab.report import (
+    COLOURS,
+    NAMES,
+    by_method,
+    plot_mean,
+    show_image,
+    thumbnails,
+)
+from subspace_lab.report.plots import (
+    BLACK,
+    BLUE,
+    CYCLE,
+    GREEN,
+    GREY,
+    ORANGE,
+    legend_above,
+    panel_grid,
+    panels,
+    plain,
+)
 from subspace_lab.report.tables import titled
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random splits, and the methods that use chance.
-profile: Profile = "paper"  # quick uses 1 split of ORL, Waveform and frontal PIE, and the network on ORL alone.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
-datasets: list[str] = []  # Names, or paths to your own data; none leaves it to the profile.
-n_splits: Splits = None  # Random splits; none means 5, and twice as many on ORL.
-dimensions: Several[Count] = [2, 10, 50]  # Those that a set has room for are tried.
-model: str = "facebook/dinov2-small"  # The network: a name on Hugging Face, or a folder.
-image_size: Count = 112  # Pixels along each side of the image that the network gets.
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the random splits, and the methods that use chance.
+seed: Seed = 0
+# quick uses 1 split of ORL and Waveform.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
+# Names, or paths to your own data; none leaves it to the profile.
+datasets: list[str] = []
+# Random splits; none means 5, and twice as many on ORL.
+n_splits: Splits = None
+# Those that a set has room for are tried.
+dimensions: Several[Count] = [2, 10, 50]
+# The network: a name on Hugging Face, or a folder.
+model: str = "facebook/dinov2-small"
+# Pixels along each side of the image that the network gets.
+image_size: Count = 112
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("beyond/today", profile, out_dir)
-lab.runs_with(datasets=datasets, dimensions=dimensions, model=model, image_size=image_size)
-warnings.filterwarnings("ignore", ".*(keeping those|connected|is arbitrary|other warnings)")  # of the smallest graphs
-WOBBLE = 10.0  # points by which a score of UMAP, t-SNE or NCA may move on another processor
+check(Seed, seed=seed)
+check(Several[Count], dimensions=dimensions)
+check(Count, image_size=image_size)
+lab.runs_with(
+    datasets=datasets, dimensions=dimensions, model=model, image_size=image_size
+)
+# The smallest neighbour graphs fall into pieces, and say so.
+warnings.filterwarnings("ignore", ".*(keeping those|connected|arbitrary|other warn)")
 
 newer = ["NCA"] if lacking("modern") else ["t-SNE", "UMAP", "NCA"]
 if lacking("modern"):
@@ -87,15 +128,18 @@ lab.table(pd.DataFrame({"": loaded}), "The pretrained network.", "")
 # Parting two neighbours (large $p$, small $q$) costs much, while a wrong distance between strangers costs almost
 # nothing.
 
-# %%
+# %% tags=["hide-input"]
 distance = np.linspace(0, 6, 200)
 fig, ax = plt.subplots(figsize=(5.6, 2.8))
-ax.plot(distance, np.exp(-(distance**2) / 2), color=BLACK, label="between samples: a Gaussian")
-ax.plot(distance, 1 / (1 + distance**2), color=COLOURS["t-SNE"], label="in the plane: Student's t")
-ax.annotate("", (4.36, 0.05), (2.45, 0.05), arrowprops=dict(arrowstyle="->", color=ORANGE, linewidth=2))
+gaussian, student = np.exp(-(distance**2) / 2), 1 / (1 + distance**2)
+ax.plot(distance, gaussian, color=BLACK, label="between samples: a Gaussian")
+ax.plot(distance, student, "--", color=BLUE, label="in the plane: Student's t")
+arrow = dict(arrowstyle="->", color=ORANGE, linewidth=2)
+ax.annotate("", (4.36, 0.05), (2.45, 0.05), arrowprops=arrow)
 ax.set(xlabel="distance", ylabel="similarity")
 ax.legend()
-lab.figure(fig, "To keep a low similarity, a pair must move further apart in the plane (arrow).", "two formulas")
+caption = "To keep a low similarity, a pair must lie further apart in the plane."
+lab.figure(fig, caption, "two formulas")
 
 # %% [markdown]
 # That heavy tail is the trick. A plane has too little room for all the samples that lie at a middling distance in many
@@ -114,7 +158,8 @@ lab.figure(fig, "To keep a low similarity, a pair must move further apart in the
 
 # %%
 random = np.random.RandomState(0)
-X = np.vstack([0.25 * random.standard_normal((15, 2)), random.standard_normal((15, 2)) + [4, 0]])
+tight, loose = random.standard_normal((2, 15, 2))
+X = np.vstack([0.25 * tight, loose + [4, 0]])
 D = pairwise_distances(X)
 nearest = np.argsort(D, axis=1)[:, 1:5]
 d = np.take_along_axis(D, nearest, axis=1)
@@ -123,7 +168,8 @@ w = np.exp(-excess / excess.mean(axis=1, keepdims=True))
 
 fig, ax = plt.subplots(figsize=(5.6, 3))
 edges = [(X[i], X[j]) for i, others in enumerate(nearest) for j in others]
-ax.add_collection(LineCollection(edges, linewidths=2.5 * w.ravel(), color=COLOURS["UMAP"], alpha=0.6))
+style = dict(linewidths=2.5 * w.ravel(), color=COLOURS["UMAP"], alpha=0.6)
+ax.add_collection(LineCollection(edges, **style))
 ax.scatter(*X.T, 12, BLACK, zorder=3)
 ax.set(aspect="equal", xticks=[], yticks=[], frame_on=False)
 lab.figure(fig, "Each point's four edges. The thicker, the heavier.", "a toy case")
@@ -147,20 +193,30 @@ lab.figure(fig, "Each point's four edges. The thicker, the heavier.", "a toy cas
 
 # %%
 def chance_of_own_class(Y, y):
-    p = softmax(-(pairwise_distances(Y) ** 2) - np.diag(np.full(len(Y), np.inf)), axis=1)
+    squared = pairwise_distances(Y) ** 2
+    np.fill_diagonal(squared, np.inf)  # no sample picks itself
+    p = softmax(-squared, axis=1)
     return np.mean(np.sum(p * (y[:, None] == y), axis=1))
 
 
 stripe = np.tile([-1, 0, 0, 1], 20)
-X, y = np.column_stack([6 * random.standard_normal(80), stripe + 0.15 * random.standard_normal(80)]), np.abs(stripe)
+X = random.standard_normal((80, 2)) * [6, 0.15] + np.outer(stripe, [0, 1])
+y = np.abs(stripe)
+views = {"the data": X, "after NCA": NCA(2, width=2).fit_transform(X, y)}
+
 fig, axes = panels(2, width=3.4, height=2.5)
-for ax, (title, Y) in zip(axes, {"the data": X, "after NCA": NCA(2, width=2).fit_transform(X, y)}.items()):
+for ax, (title, Y) in zip(axes, views.items()):
     for label, colour, marker in [(0, BLUE, "o"), (1, ORANGE, "s")]:
-        ax.scatter(*Y[y == label].T, 12, colour, marker=marker, label=f"class {label + 1}")
+        ax.scatter(
+            *Y[y == label].T, 12, colour, marker=marker, label=f"class {label + 1}"
+        )
     ax.set_aspect("equal", adjustable="datalim")
-    ax.set(title=f"{title}: chance {chance_of_own_class(Y, y):.0%}", xticks=[], yticks=[])
+    ax.set(
+        title=f"{title}: chance {chance_of_own_class(Y, y):.0%}", xticks=[], yticks=[]
+    )
 legend_above(fig)
-lab.figure(fig, "NCA stretches the direction that tells the classes apart.", "a toy case", tolerance=WOBBLE)
+caption = "NCA stretches the direction that tells the classes apart."
+lab.figure(fig, caption, "a toy case", tolerance=today.WOBBLE)
 
 # %% [markdown]
 # The objective has many local maxima, and with few samples in many dimensions it is easy to make it 100% on the
@@ -177,9 +233,10 @@ lab.figure(fig, "NCA stretches the direction that tells the classes apart.", "a 
 def on_the_plane(X, y, split, reducer):
     known = reducer.fit_transform(X[split.train], y[split.train])
     unseen = reducer.transform(X[split.test])
-    predicted = NearestNeighbor().fit(known, y[split.train]).predict(unseen)
+    predicted = KNeighborsClassifier(1).fit(known, y[split.train]).predict(unseen)
     points = np.vstack([known, unseen])
-    return {"points": (points - points.mean(axis=0)) / points.std(), "right": predicted == y[split.test]}
+    points = (points - points.mean(axis=0)) / points.std()
+    return {"points": points, "score": 100 * np.mean(predicted == y[split.test])}
 
 
 orl = lab.use(huang_yin.shrunk(load("orl", data=data)))
@@ -191,135 +248,68 @@ reducers = {
     "UMAP": UMAP(2, n_neighbors=5, random_state=seed),
     "NCA": NCA(2),
 }
-planes = run(Task(on_the_plane, (ten.X, ten.y, split, reducers[name]), {"method": name}) for name in ["PCA", *newer])
+planes = run(
+    Task(on_the_plane, (ten.X, ten.y, split, reducers[name]), {"method": name})
+    for name in ["PCA", *newer]
+)
+right = planes.set_index("method")[["score"]].T
+lab.table(right, "Test images recognised (%).", ten, digits=0, tolerance=today.WOBBLE)
 
-# %%
+# %% tags=["hide-input"]
 shown = ten.subset(np.concatenate([split.train, split.test]))
-colours = np.array(CYCLE)[class_codes(shown.y)]
-fig, axes = panel_grid(len(planes), 4.2, 4.0, columns=2, subplot_kw=dict(xticks=[], yticks=[]))
+colours, n = np.array(CYCLE)[class_codes(shown.y)], len(split.train)
+fig, axes = panel_grid(len(planes), 3.6, 3.5, columns=2)
 for ax, plane in zip(axes, planes.itertuples()):
-    known, unseen = np.split(np.array(plane.points), [len(split.train)])
-    ax.scatter(*known.T, 22, colours[: len(known)], zorder=5, label="training image")
-    ax.scatter(*unseen.T, 26, colours[len(known) :], marker="x", zorder=5, label="test image")
-    ax.set_title(f"{plane.method}: {np.mean(plane.right):.0%} of the test images right")
+    known, unseen = np.split(np.array(plane.points), [n])
+    ax.scatter(*known.T, 20, colours[:n], label="training image")
+    ax.scatter(*unseen.T, 24, colours[n:], marker="x", label="test image")
+    ax.set(title=plane.method, xticks=[], yticks=[])
 legend_above(fig)
-_, first = np.unique(shown.y, return_index=True)
 for ax, plane in zip(axes, planes.itertuples()):
-    above = np.array(plane.points)[first] + [0, 0.11 * np.ptp(ax.get_ylim())]
-    ax.update_datalim(above)
-    thumbnails(ax, above, shown.images[first], size=0.14, colours=colours[first])
-caption = "Ten people on a plane. Each has a colour, which also frames one of their faces, drawn just above its point."
-lab.figure(fig, caption, ten, save="today_planes", tolerance=4 * WOBBLE)
+    thumbnails(ax, np.array(plane.points), shown.images, size=0.13, colours=colours)
+caption = "Ten people on a plane. Each has a colour, which also frames their faces."
+lab.figure(fig, caption, ten, save="today_planes", tolerance=today.WOBBLE)
 
 # %% [markdown]
 # PLANES_TEXT
 #
 # ## The experiment
 #
-# Every method with a setting gets the same budget: three values, tried on one fifth of the training set that is held
-# out. Those without labels are held against PCA, and NCA against RDA. RDA cannot give more directions than one fewer
-# than there are classes, and then keeps those. t-SNE stays in two dimensions, as its cost doubles with each further
-# one.
+# Every method with a setting gets the same budget: three values, tried on one fifth of the training set that is held out. Those without labels are held against PCA, and NCA against RDA. RDA cannot give more directions than one fewer than there are classes, and then keeps those. t-SNE stays in two dimensions, as its cost doubles with each further one. These are the tries:
 
-
-# %%
-def three_tries(method, d, X, y):
-    """The middle one is the usual choice."""
-    variance, ks = X.var(axis=0).sum(), [min(k, len(X) // 4) for k in (5, 15, 45)]
-    if method == "KPCA":
-        return [KernelPCA(d, kernel="rbf", gamma=g / variance, eigen_solver="dense") for g in (0.1, 0.5, 2.5)]
-    if method == "RDA":
-        mean_eigenvalue = len(X) * variance / min(X.shape)
-        return [RDA(min(d, y.max()), alpha=a * mean_eigenvalue) for a in (0.03, 1, 30)]
-    return {
-        "no reduction": [None],
-        "PCA": [PCA(d, svd_solver="arpack")],
-        "whitened PCA": [PCA(d, whiten=True, svd_solver="arpack")],
-        "LLE": [LLE(d, k) for k in ks],
-        "ISOMAP": [Isomap(d, k) for k in ks],
-        "CCA": [CurvilinearCA(d, epochs, random_state=seed) for epochs in (3, 10, 30)],
-        "t-SNE": [TSNE(d, perplexity=k, random_state=seed) for k in ks],
-        "UMAP": [UMAP(d, n_neighbors=k, random_state=seed) for k in (3, 5, ks[1])],
-        "NCA": [NCA(d, width=0.5), NCA(d, width=1.5), NCA(d, start="lda")],
-    }[method]
-
-
-def right_on(X, y, split, reducer):
-    known, unseen = reduce_split(X, y, split, reducer and seeded(reducer, split))
-    return NearestNeighbor().fit(known, y[split.train]).predict(unseen) == y[split.test]
-
-
-def tuned_trial(X, y, split, method_and_dimensions):
-    (method, d), y, train = method_and_dimensions, class_codes(y), split.train
-    tries = three_tries(method, d, X[split.seen], y[train])
-    best, fewest = tries[len(tries) // 2], np.bincount(y[train]).min()
-    if len(tries) > 1 and fewest > 1:
-        fitted, held = next(StratifiedKFold(min(5, fewest), shuffle=True, random_state=0).split(train, y[train]))
-        best = max(tries, key=lambda reducer: right_on(X, y, Split(train[fitted], train[held]), reducer).sum())
-    right = right_on(X, y, split, best)
-    return {"method": method, "dimensions": d, "score": 100 * right.mean(), "right": right_text(split, right)}
-
+# %% tags=["hide-input"]
+lab.show_source(today.three_tries)
 
 # %% [markdown]
-# The splits are the first of those in the papers' tables: ten on ORL, with five training images, all eleven on Yale,
-# and five on the others. PIE is cut down to 40 images of each person, half of them for training, or the network and
-# t-SNE would take an hour. Frontal PIE has one label and four unlabelled images per person. That leaves nothing to hold
-# out, so each method takes its middle value there, and those that need labels sit out.
+# The splits are the first of those in the papers' tables: ten on ORL, with five training images, all eleven on Yale, and five on the others. The two PIE sets are cut down, or the network and t-SNE would take an hour:
 #
-# Each set of faces enters twice: as pixels, and as the 384 features that the network computes from the full-sized
-# image.
-
-
-# %%
-def case_of(name, repeats):
-    """Its splits, and the images at their full size if it has any."""
-    if name == qiao.FACES:
-        [faces] = qiao.load_sets([name], data)
-        return qiao.one_label_cases([faces], [4], repeats, seed)[0], faces
-    if name not in ("orl", "yale", "pie"):
-        [table] = qiao.load_sets([name], data)
-        return qiao.cases([table], repeats, seed)[0], table if table.origin == "user" else None
-    [faces] = huang_yin.load_faces([name], data)
-    if name == "pie":
-        faces = faces.subset(np.sort(random_splits(faces.y, 40, 1, seed)[0].train))
-        return Case(faces, random_splits(faces.y, 20, repeats, seed)), faces
-    return huang_yin.cases(huang_yin.shrunk(faces), [5], pick(profile, paper=2 * repeats, quick=repeats), seed)[
-        0
-    ], faces
-
-
-def as_input(case, dataset, kind):
-    """More features than samples are rotated into the samples' span. That changes no distance, and saves time."""
-    X = dataset.X @ span(dataset.X) if dataset.X.shape[1] > len(dataset.X) else dataset.X
-    keys = {"input": kind, "train_per_class": len(case.splits[0].train) // len(np.unique(dataset.y))}
-    return replace(case, dataset=replace(dataset, X=X, image_shape=None), keys=keys)
-
-
-names = datasets or pick(profile, paper=[*TODAYS_SETS, qiao.FACES], quick=["orl", "waveform", qiao.FACES])
-repeats, cases, originals = lab.repeats(n_splits, profile, paper=5, quick=1), [], {}
-for name in names:
-    case, faces = case_of(name, repeats)
-    cases.append(as_input(case, lab.use(case.dataset), "table" if case.dataset.images is None else "pixels"))
-    if network and faces and faces.image_shape and pick(profile, paper=True, quick=len(faces.y) <= 400):
-        cases.append(as_input(case, embedded(faces, network), "features"))
-        originals[name] = replace(case, dataset=faces)
-
+# - **PIE** keeps 30 images of each person, half of them for training. The paper trains on 100, so all its scores here are far below those of Table 1.
+# - **Frontal PIE** keeps 16: one labelled, four unlabelled and eleven for testing. One label leaves nothing to hold out, so each method takes its middle value there, and those that need labels sit out.
+#
+# Each set of faces enters twice: as pixels, and as the 384 features that the network computes from the full-sized image.
 
 # %%
-def trials_on(case):
-    room = min(case.dataset.X.shape[1], len(case.splits[0].seen) // 2)
-    methods = ["PCA", "whitened PCA", *NONLINEAR, *newer, "RDA"]
-    if case.keys["train_per_class"] == 1:
-        methods = [method for method in methods if method not in ("NCA", "RDA")]
-    pairs = [(method, d) for method in methods for d in dimensions if d < room and (method != "t-SNE" or d <= 3)]
-    return {f"{method}, {d}": (method, d) for method, d in [("no reduction", case.dataset.X.shape[1]), *pairs]}
+names = pick(profile, paper=[*TODAYS_SETS, qiao.FACES], quick=["orl", "waveform"])
+repeats = lab.repeats(n_splits, profile, paper=5, quick=1)
+on_orl = pick(profile, paper=2 * repeats, quick=repeats)
 
+cases, originals = [], {}
+for name in datasets or names:
+    case = today.case_of(name, data, on_orl if name == "orl" else repeats, seed)
+    given = lab.use(case.dataset)
+    if not today.has_faces(given):
+        cases.append(today.with_input(case, given, "table"))
+        continue
+    cases.append(today.with_input(case, today.as_in_papers(given), "pixels"))
+    if network:
+        cases.append(today.with_input(case, embedded(given, network), "features"))
+        originals[given.name] = given
 
-scores = pd.concat([per_method(tuned_trial, [case], trials_on(case)) for case in cases], ignore_index=True)
+methods = ["PCA", "whitened PCA", *NONLINEAR, *newer, "RDA"]
+scores = today.scores(cases, methods, dimensions)
 lab.record(scores, "today", ["input", "dimensions"])
-keys = ["dataset", "input", "method", "dimensions", "train_per_class", "data"]
-cells = scores.groupby(keys, sort=False).score.agg(ours="mean", sd="std", n_splits="count").reset_index()
-lab.save(cells[[*keys[:-1], "ours", "sd", "n_splits", "data"]], "today")
+lab.save(today.cells(scores), "today")
+lab.say(f"That makes {len(scores):,} scores. Their means are in `today.csv`.")
 
 # %% [markdown]
 # ## Accuracy against dimension
@@ -328,122 +318,123 @@ lab.save(cells[[*keys[:-1], "ours", "sd", "n_splits", "data"]], "today")
 # images, which flatters them. The claims below hold against each of the four.
 
 
-# %%
+# %% tags=["hide-input"]
 def curves(ax, rows):
-    ax.axhline(rows[rows.method == "no reduction"].score.mean(), color=GREY, linestyle=":", label="no reduction")
+    plain_score = rows[rows.method == "no reduction"].score.mean()
+    ax.axhline(plain_score, color=GREY, linestyle=":", label="no reduction")
     older = rows[rows.method.isin(NONLINEAR)]
     winners = by_method(older, "dimensions").round(9).idxmax(axis=1)
     best = older[older.method == older.dimensions.map(winners)]
-    plot_mean(ax, best, "dimensions", label="best of KPCA, LLE, Isomap, CCA", spread="sem", color=GREEN, marker="v")
-    markers = {"PCA": "o", "whitened PCA": "s", "UMAP": "D", "t-SNE": "*", "RDA": "o", "NCA": "^"}
-    for method, own in rows[rows.method.isin(markers)].groupby("method", sort=False):
-        style = dict(marker=markers[method], markersize=11 if method == "t-SNE" else 4)
-        with_labels = method in ("RDA", "NCA")
-        label = f"{method} (uses labels)" if with_labels else method
-        plot_mean(
-            ax,
-            own,
-            "dimensions",
-            label=label,
-            spread="sem",
-            color=COLOURS[method],
-            ls="--" if with_labels else "-",
-            **style,
-        )
-    ax.set(
-        xscale="log", xlabel="dimensions", ylabel="accuracy (%)", xlim=(min(dimensions) / 1.2, 1.2 * max(dimensions))
+    label = "best of KPCA, LLE, Isomap, CCA"
+    plot_mean(
+        ax, best, "dimensions", label=label, spread="sem", color=GREEN, marker="v"
     )
+    markers = dict(
+        zip(["PCA", "whitened PCA", "UMAP", "t-SNE", "RDA", "NCA"], "osD*o^")
+    )
+    for method, own in rows[rows.method.isin(markers)].groupby("method", sort=False):
+        style = dict(label=method, color=COLOURS[method], marker=markers[method])
+        if method in today.WITH_LABELS:
+            style |= dict(label=f"{method} (uses labels)", linestyle="--")
+        if method == "t-SNE":
+            style |= dict(markersize=11, linestyle="", zorder=5)
+        plot_mean(ax, own, "dimensions", spread="sem", **style)
+    ax.set(xscale="log", xlim=(min(dimensions) / 1.25, 1.25 * max(dimensions)))
     ax.set_xticks(dimensions, map(str, dimensions))
     ax.minorticks_off()
 
 
 def drawn(rows, columns, **options):
-    groups = rows.groupby(["input", "dataset"] if options else ["dataset", "input"], sort=False)
-    fig, axes = panel_grid(len(groups), 2.9, 2.7, columns=columns, **options)
-    for ax, (_, own) in zip(axes, groups):
+    groups = rows.groupby(["dataset", "input"], sort=False)
+    fig, axes = panel_grid(len(groups), 7.2 / columns, 2.4, columns, **options)
+    for ax, ((name, kind), own) in zip(axes, groups):
         curves(ax, own)
-        name, kind = own.dataset.iloc[0], own.input.iloc[0]
-        ax.set_title(plain(NAMES.get(name, name)) + (f": {kind}" if options else ""))
-    legend_above(fig, columns=4)
+        title = plain(NAMES.get(name, name))
+        ax.set_title(title if kind == "table" else f"{title}: {kind}")
+    fig.supxlabel("dimensions", size="medium")
+    fig.supylabel("accuracy (%)", size="medium")
+    legend_above(fig, columns=3)
     return fig
 
 
 with lab.optional():
     as_given = scores[(scores.input != "features") & (scores.dataset != qiao.FACES)]
     require(len(as_given), "a set other than frontal PIE")
-    caption = "The nearest neighbour's accuracy after each reduction: mean ± standard error over the splits."
-    lab.figure(drawn(as_given, columns=3), caption, as_given, save="today", tolerance=WOBBLE)
+    caption = "Accuracy after each reduction: mean ± standard error over the splits."
+    fig = drawn(as_given, columns=3)
+    lab.figure(fig, caption, as_given, save="today", tolerance=today.WOBBLE)
+
+# %% [markdown]
+# FIGURE_TEXT
 
 # %%
-lab.judge("plane_and_pca", "plane_and_nonlinear", margin=claim_margin, tolerance=WOBBLE)
+settings = dict(margin=claim_margin, tolerance=today.WOBBLE)
+lab.judge("plane_and_pca", "plane_and_nonlinear", **settings)
 
 # %% [markdown]
 # PLANE_TEXT
 
 # %%
-lab.judge("umap_in_10", "umap_in_50", "nothing_gained", margin=claim_margin, tolerance=WOBBLE)
+lab.judge("umap_in_10", "umap_in_50", "nothing_gained", **settings)
 
 # %% [markdown]
 # ROOM_TEXT
 
 # %%
-lab.judge("nca_and_rda", margin=claim_margin, tolerance=WOBBLE)
+lab.judge("nca_and_rda", **settings)
 
 # %% [markdown]
 # NCA_TEXT
 #
 # ## A pretrained network
 #
-# DINOv2 is a vision transformer. It cuts an image into patches of 14 × 14 pixels, lets them exchange information
-# through a dozen layers, and sums the image up in one vector. It was trained on photographs of all kinds, without
-# labels, to give different crops and colourings of one photograph the same vector. Nothing in that asks it to tell one
-# *person* from another: **a general image model is not a face recogniser**, and these results say nothing about
-# networks that are.
+# DINOv2 is a vision transformer. It cuts an image into patches of 14 × 14 pixels, lets them exchange information through a dozen layers, and sums the image up in one vector. It was trained on photographs of all kinds, without labels, to give different crops and colourings of one photograph the same vector. Nothing in that asks it to tell one *person* from another: **a general image model is not a face recogniser**, and these results say nothing about networks that are.
 #
-# What does it take to be alike? Here is one image from each set, with its nearest other images by either measure.
+# What does it take to be alike? Here is one of the darker images of each set, with its nearest other images by either measure.
 
 
-# %%
+# %% tags=["hide-input"]
 def show_neighbours(axes, faces, rows, title):
-    query = np.argsort(faces.X.mean(axis=1), kind="stable")[len(rows) // 10]  # one of the darker images
-    nearest = np.argsort(pairwise_distances(rows[[query]], rows)[0], kind="stable")[1:5]
+    query = np.argsort(faces.X.mean(axis=1), kind="stable")[len(rows) // 10]
+    nearest = np.argsort(pairwise_distances(rows[[query]], rows)[0], kind="stable")
     show_image(axes[0], faces.images[query], title)
-    for ax, other in zip(axes[1:], nearest):
-        show_image(ax, faces.images[other], "same" if faces.y[other] == faces.y[query] else "other")
+    for ax, other in zip(axes[1:], nearest[1:]):
+        who = "same" if faces.y[other] == faces.y[query] else "other"
+        show_image(ax, faces.images[other], who)
 
 
 with lab.optional():
     require(originals, "the network, and a set of faces")
-    some = [case.dataset for case in originals.values()][:3]
-    fig, axes = plt.subplots(len(some), 11, figsize=(9.5, 1.25 * len(some)), squeeze=False)
-    for row, faces in zip(axes, some):
-        show_neighbours(row[:5], faces, faces.X, "by pixels")
-        row[5].set_axis_off()
-        show_neighbours(row[6:], faces, embedded(faces, network).X, "by features")
-    lab.figure(fig, "A dark image and its four nearest, marked as the same person or another.", some)
+    some = list(originals.values())[:3]
+    fig, axes = plt.subplots(len(some), 9, figsize=(7.4, 1.25 * len(some)))
+    for row, faces in zip(axes.reshape(-1, 9), some):
+        show_neighbours(row[:4], faces, faces.X, "by pixels")
+        row[4].set_axis_off()
+        show_neighbours(row[5:], faces, embedded(faces, network).X, "by features")
+    caption = "An image and its three nearest, marked as the same person or another."
+    lab.figure(fig, caption, some)
 
-# %%
+# %% [markdown]
+# NEIGHBOURS_TEXT
+
+# %% tags=["hide-input"]
 with lab.optional():
     require(originals, "the network, and a set of faces")
     both = scores[scores.dataset.isin(originals)]
-    caption = (
-        "Pixels above, and the network's features below: mean ± standard error. Frontal PIE has one label per person."
-    )
-    fig = drawn(both.sort_values("input", ascending=False, kind="stable"), columns=len(originals), sharey="col")
-    lab.figure(fig, caption, both, save="today_features", tolerance=WOBBLE)
+    caption = "Pixels on the left and features on the right: mean ± standard error."
+    fig = drawn(both, columns=2, sharey="row")
+    lab.figure(fig, caption, both, save="today_features", tolerance=today.WOBBLE)
 
 # %%
-on_each = ["network_on_orl", "network_on_yale", "network_on_pie", "network_with_one_label"]
-lab.judge(*on_each, margin=claim_margin, tolerance=1)
+on_each = [f"network_on_{name}" for name in ("orl", "yale", "pie")]
+lab.judge(*on_each, "network_with_one_label", margin=claim_margin, tolerance=1)
 
 # %% [markdown]
 # NETWORK_TEXT
 #
 # ### The dull explanations
 #
-# Before blaming the network, we should suspect what we feed it. It was trained on large colour photographs. We give it
-# small grey ones, and PIE's have only 32 × 32 pixels and deep shadows. So we change one thing at a time, on Yale and on
-# ten people of PIE: the size of the input, a skin-coloured tint, equalised grey levels, and the detail of the original.
+# Before blaming the network, we should suspect what we feed it. It was trained on large colour photographs. We give it small grey ones, and PIE's have only 32 × 32 pixels and deep shadows. So we change one thing at a time, on Yale and on eight people of PIE: the size of the input, a skin-coloured tint, equalised grey levels, and the detail of the original.
 
 
 # %%
@@ -454,36 +445,34 @@ def equalised(images):
 
 def variants(faces):
     """The rows for each way of feeding the network."""
-    images, (height, width) = faces.images, faces.image_shape
-    sized = {size: PretrainedFeatures(model, size=size).fit() for size in (image_size // 2, 2 * image_size)}
+    images = faces.images
+    half = PretrainedFeatures(model, size=image_size // 2).fit()
+    double = PretrainedFeatures(model, size=2 * image_size).fit()
+    coarse = faces.resized(*np.minimum(faces.image_shape, 32).tolist()).images
     return {
         "pixels": huang_yin.shrunk(faces).X,
         "features": features_of(images, network),
-        "input half as large": features_of(images, sized[image_size // 2]),
-        "input twice as large": features_of(images, sized[2 * image_size]),
-        "tinted like skin": features_of(images[..., None] * [1.0, 0.8, 0.65], network),
+        "input half as large": features_of(images, half),
+        "input twice as large": features_of(images, double),
+        "tinted like skin": features_of(images[..., None] * [1, 0.8, 0.65], network),
         "grey levels equalised": features_of(equalised(images), network),
-        "original cut to 32 × 32": features_of(faces.resized(min(height, 32), min(width, 32)).images, network),
+        "original cut to 32 × 32": features_of(coarse, network),
     }
 
 
 with lab.optional():
     require(originals, "the network, and a set of faces")
-    fed = []
-    for name in [name for name in ("yale", "pie") if name in originals] or list(originals)[:1]:
-        faces = originals[name].dataset
-        n_people = pick(profile, paper=15 if name == "yale" else 10, quick=3)
-        faces = faces.subset(np.isin(faces.y, np.unique(faces.y)[:n_people]))
-        half = np.unique(faces.y, return_counts=True)[1].min() // 2
-        case = (
-            huang_yin.cases(faces, [half], repeats, seed)[0]
-            if name != "pie"
-            else Case(faces, random_splits(faces.y, half, repeats, seed))
-        )
-        for variant, X in variants(faces).items():
-            fed.append(evaluate([replace(case, dataset=replace(faces, X=X, image_shape=None))], {variant: None}))
+    fed, people = [], {"yale": 15, "pie": 8}
+    for name in [name for name in people if name in originals] or list(originals)[:1]:
+        faces = originals[name]
+        kept = np.unique(faces.y)[: people.get(name, 3)]
+        case = today.halved(faces.subset(np.isin(faces.y, kept)), repeats, seed)
+        for variant, X in variants(case.dataset).items():
+            rows = replace(case.dataset, X=X, image_shape=None)
+            fed.append(evaluate([Case(rows, case.splits)], {variant: None}))
     fed = pd.concat(fed)
-    lab.table(titled(by_method(fed, "dataset")).T, "Accuracy (%) with no reduction.", fed, digits=1, tolerance=1)
+    caption = "Accuracy (%) with no reduction."
+    lab.table(titled(by_method(fed, "dataset")).T, caption, fed, digits=1, tolerance=1)
 
 # %% [markdown]
 # DULL_TEXT
@@ -492,7 +481,7 @@ with lab.optional():
 #
 # TRY_TEXT
 #
-# ## Sources
+# ## References
 #
 # We worked from the documentation and code of the libraries that implement these methods.
 #

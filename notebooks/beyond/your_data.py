@@ -14,49 +14,94 @@
 # Set `path` below, or run `subspace-lab compare PATH`, which executes this notebook and adds a report to hand on.
 # With no path it runs on scikit-learn's digits. `docs/your-data.md` describes the files that can be read.
 
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 from subspace_lab import compare
 from subspace_lab.comparison import figures, views
 from subspace_lab.comparison.contest import has_unequal_classes
 from subspace_lab.comparison.recipe import python_for
-from subspace_lab.comparison.samples import read, reading_options, shuffled, with_test_set
+from subspace_lab.comparison.samples import (
+    read,
+    reading_options,
+    shuffled,
+    with_test_set,
+)
 from subspace_lab.experiments.own import load_methods
-from subspace_lab.notebook import Count, DataMode, LabBook, NonNegative, Profile, Seed, Splits, Whole, check
+from subspace_lab.notebook import (
+    Count,
+    DataMode,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    Splits,
+    Whole,
+    check,
+)
 from subspace_lab.notebook.display import show_plain
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the splits, the subsample and the methods that use chance.
-profile: Profile = "paper"  # quick uses fewer splits and smaller grids.
-data: DataMode = "auto"  # Matters only if path is the name of one of the papers' sets.
-path: str = ""  # A folder of images, a table, or a .mat or .npz file; empty for the digits.
-label: str = ""  # The column or array of the classes; by default the one that plainly is, usually the last.
-size: str = ""  # Height x width, such as 64x48, to which a folder's images are resized.
-subsample: Count | None = None  # Use this many random samples, with the classes in proportion.
-drop_small: bool = False  # Leave out classes with fewer than three different samples.
-merge_case: bool = False  # Take Cat and cat for one class.
-ignore: list[str] = []  # Columns to leave out.
-keep: list[str] = []  # Columns to use although they look like row numbers.
-missing: str = ""  # drop-rows or drop-columns; by default a missing value is refused.
-header: Whole | None = None  # The row of the column names, or 0 for none. This and the next six are detected.
-separator: str = ""  # The character between cells.
-decimal: str = ""  # The decimal mark.
-encoding: str = ""  # Of a text file, such as cp1252.
-sheet: str = ""  # The sheet of a workbook.
-features: str = ""  # The array of the samples in a .mat or .npz file.
-samples: str = ""  # rows or columns: how a square array holds the samples.
-n_splits: Splits = None  # Random splits; none leaves it to the profile.
-include_slow: bool = False  # Run SPP and GoLPP however many samples there are.
-shuffle_labels: bool = False  # Deal the labels out at random, to see what no effect looks like.
-methods: list[str] = []  # Your own, each as NAME=SOURCE:OBJECT.
-only: list[str] = []  # The built-in methods to run; empty for all but UMAP, t-SNE and NCA.
-embed: str = ""  # A pretrained network, by name or folder, whose features replace the images.
-groups: str = ""  # The column, array or level of folders whose groups stay on one side of every split.
-test: str = ""  # The path of a fixed test set, in place of random splits.
-metric: str = "accuracy"  # A scikit-learn scorer, such as balanced_accuracy.
-margin: NonNegative = 2.0  # A gain of fewer points is not worth an elaborate method.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Fixes the splits, the subsample and the methods that use chance.
+seed: Seed = 0
+# quick uses fewer splits and smaller grids.
+profile: Profile = "paper"
+# Matters only if path is the name of one of the papers' sets.
+data: DataMode = "auto"
+# A folder of images, a table, or a .mat or .npz file; empty for the digits.
+path: str = ""
+# The column or array of the classes; by default the one that plainly is.
+label: str = ""
+# Height x width, such as 64x48, to which a folder's images are resized.
+size: str = ""
+# Use this many random samples, with the classes in proportion.
+subsample: Count | None = None
+# Leave out classes with fewer than three different samples.
+drop_small: bool = False
+# Take Cat and cat for one class.
+merge_case: bool = False
+# Columns to leave out.
+ignore: list[str] = []
+# Columns to use although they look like row numbers.
+keep: list[str] = []
+# drop-rows or drop-columns; by default a missing value is refused.
+missing: str = ""
+# The row of the column names, or 0 for none. This and the next six are detected.
+header: Whole | None = None
+# The character between cells.
+separator: str = ""
+# The decimal mark.
+decimal: str = ""
+# Of a text file, such as cp1252.
+encoding: str = ""
+# The sheet of a workbook.
+sheet: str = ""
+# The array of the samples in a .mat or .npz file.
+features: str = ""
+# rows or columns: how a square array holds the samples.
+samples: str = ""
+# Random splits; none leaves it to the profile.
+n_splits: Splits = None
+# Run SPP and GoLPP however many samples there are.
+include_slow: bool = False
+# Deal the labels out at random, to see what no effect looks like.
+shuffle_labels: bool = False
+# Your own, each as NAME=SOURCE:OBJECT.
+methods: list[str] = []
+# The built-in methods to run; empty for all but UMAP, t-SNE and NCA.
+only: list[str] = []
+# A pretrained network, by name or folder, whose features replace the images.
+embed: str = ""
+# The column, array or level of folders whose groups stay on one side of every split.
+groups: str = ""
+# The path of a fixed test set, in place of random splits.
+test: str = ""
+# A scikit-learn scorer, such as balanced_accuracy.
+metric: str = "accuracy"
+# A gain of fewer points is not worth an elaborate method.
+margin: NonNegative = 2.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
 # %% tags=["notebook-only"]
 lab = LabBook("beyond/your_data", profile, out_dir)
@@ -96,7 +141,8 @@ table, protocol = result.table, result.contest.protocol
 compared = lab.use(result.contest.dataset)  # the features, if there is a network
 lab.save(table.reset_index(), "comparison")
 lab.save(result.scores, "comparison_splits")
-lab.save(result.recall.rename_axis(columns="class").stack().rename("recall").reset_index(), "comparison_recall")
+recall = result.recall.rename_axis(columns="class").stack().rename("recall")
+lab.save(recall.reset_index(), "comparison_recall")
 
 # %% tags=["answer"]
 show_plain(views.what_was_read(dataset))
@@ -122,27 +168,39 @@ if shuffle_labels:
 # Before any of these, some method must predict the classes clearly better than chance. The next section spells out
 # every method's name. Here CCA is curvilinear component analysis, and not canonical correlation.
 
-# %%
+# %% tags=["hide-input"]
 caption = (
-    "Mean scores on test samples. The gain is over the best simple method, in points, with 95% intervals that hold "
-    f"for all elaborate methods at once. The margin is {margin:g} points."
+    "Mean scores on test samples. The gain is over the best simple method, in points, "
+    "with 95% intervals that hold for all elaborate methods at once. "
+    f"The margin is {margin:g} points."
 )
 if has_unequal_classes(dataset):
-    caption += " The balanced accuracy is the mean over the classes, so a small class counts as much as a large one."
+    caption += " The balanced accuracy is the mean over the classes, so a small class"
+    caption += " counts as much as a large one."
 scored = table["mean"].notna().any()
 if scored:
-    lab.table(views.main_table(result), caption, values=table[["mean", "lead"]], export="comparison")
+    lab.table(
+        views.main_table(result),
+        caption,
+        values=table[["mean", "lead"]],
+        export="comparison",
+    )
     caption = (
-        "Left: each method's score on every split (dots) and its mean (bar), with the simple methods at the top. "
-        "Right: its gain over the best simple method, with the 95% interval. The dotted line is the margin."
+        "Left: each method's score on every split (dots) and its mean (bar), with the "
+        "simple methods at the top. Right: its gain over the best simple method, with "
+        "the 95% interval. The dotted line is the margin."
     )
     if result.recommended:
         caption += f" The star marks the method to use, {result.recommended}."
     lab.figure(figures.scores_and_gains(result), caption, save="comparison")
 
-# %%
+# %% [markdown]
+# Read the intervals, not the order of the means. With this many methods one of them will lead by luck. The right-hand
+# panel asks two things of each: does its interval clear zero, and does it reach the margin?
+
+# %% tags=["hide-input"]
 if scored and has_unequal_classes(dataset):
-    caption = "The recall of each class: the share (%) of its test samples that a method recognised."
+    caption = "The recall of each class: the share (%) of its test samples recognised."
     lab.table(views.recall_table(result), caption, digits=1, export="comparison_recall")
 if len(remarks := table.dropna(subset="note")):
     caption = "Methods that were not run, failed, or gave a warning."
@@ -160,30 +218,38 @@ if len(remarks := table.dropna(subset="note")):
 # distances. `alpha` is the estimator's parameter of that name, which weighs the penalty on a graph. `ridge` is a
 # penalty in multiples of the mean eigenvalue of the data's scatter matrix, so that one value suits any units.
 
-# %%
+# %% tags=["hide-input"]
 if scored:
-    caption = "The dimensions are the median choice over the splits, and the other settings the commonest."
+    caption = "The dimensions are the median choice over the splits, and the other"
+    caption += " settings the commonest."
     lab.table(views.settings_table(result), caption, export="comparison_settings")
 
 # %% [markdown]
 # The papers ask something narrower than we do: does a method that uses no labels beat plain PCA, and does one that
 # uses them beat RDA?
 
-# %%
+# %% tags=["hide-input"]
 if table.difference.notna().any():
-    caption = "Points gained over each method's baseline, with 95% intervals that hold for all rows at once."
+    caption = "Points gained over each method's baseline, with 95% intervals that hold"
+    caption += " for all rows at once."
     gains = table[["difference", "joint_low", "joint_high"]]
-    lab.table(views.baseline_table(result), caption, values=gains, export="comparison_baselines")
+    lab.table(
+        views.baseline_table(result),
+        caption,
+        values=gains,
+        export="comparison_baselines",
+    )
 
 # %% [markdown]
 # ## What was read
 #
 # A wrong class column or a stray identifier spoils all of the above, so check this.
 
-# %%
+# %% tags=["hide-input"]
 lab.table(views.facts(dataset), "The data as they enter the comparison.")
 if dataset.notes:
-    lab.table(pd.DataFrame({"note": dataset.notes}), "How the files were read, and what was left out.")
+    caption = "How the files were read, and what was left out."
+    lab.table(pd.DataFrame({"note": dataset.notes}), caption)
 
 which = "each class" if len(dataset.class_names) <= 10 else "the ten largest classes"
 if dataset.images is not None:
@@ -198,13 +264,13 @@ if dataset.images is not None:
 # as a group, such as frames of one video, flatter every method. To choose its settings, a method divides the
 # *training* samples again.
 
-# %%
+# %% tags=["hide-input"]
 splits = protocol.splits
 for split, folds in zip(splits, protocol.folds):  # no choice sees a test sample
     assert all({*fold.train, *fold.test} == set(split.train) for fold in folds)
 lab.say(
-    f"Splits: {len(splits)}, in the {profile} profile. The first has {len(splits[0].train):,} training and "
-    f"{len(splits[0].test):,} test samples."
+    f"Splits: {len(splits)}, in the {profile} profile. The first has "
+    f"{len(splits[0].train):,} training and {len(splits[0].test):,} test samples."
 )
 
 # %% [markdown]
@@ -223,37 +289,40 @@ lab.say(
 # If it falls quickly, the samples lie near a flat subspace, and a curved one has little to add. A slow fall may mean
 # curvature, but noise looks the same, so only the comparison can tell.
 
-# %%
-caption = "The nonlinearity rate: a curve of the variance left over against the number of components kept."
+# %% tags=["hide-input"]
+caption = "The nonlinearity rate: the variance left over, by the components kept."
 lab.figure(figures.nonlinearity(compared), caption, save="nonlinearity")
 
 # %% [markdown]
 # ## A look in two dimensions
 #
-# Each map is fitted on training samples, with the first value of each setting, and shows *test* samples. That
-# matters most for the maps that use labels, which can separate their own training samples even in pure noise. Two
-# dimensions are usually too few to classify in, so take the maps as pictures and not as a ranking.
+# Each embedding is fitted on training samples, with the first value of each setting, and shows *test* samples. That
+# matters most for those that use labels, which can separate their own training samples even in pure noise. Two
+# dimensions are usually too few to classify in, so take these as pictures and not as a ranking.
 
-# %%
+# %% tags=["hide-input"]
 wanted = ["PCA", "RDA", "KPCA", "ISOMAP", "LLE", "LPP"]
 if drawn := [name for name in wanted if name in result.contest.methods]:
     caption = (
-        f"Test samples of the first split as {', '.join(drawn)} place them, with a colour and a shape for {which}."
+        f"Test samples of the first split as {', '.join(drawn)} place them, with a "
+        f"colour and a shape for {which}."
     )
     lab.figure(figures.maps(dataset, *result.contest.maps(drawn)), caption, save="maps")
 
-# %%
+# %% tags=["hide-input"]
 if result.recommended and not shuffle_labels:
     lab.say(
-        "## Use it\n\nThis Python needs the package `subspace-lab`. It rebuilds the recommended pipeline, with its "
-        "settings chosen once more on all samples but a fixed test set, and predicts the classes of new samples."
+        "## Use it\n\nThis Python needs the package `subspace-lab`. It rebuilds the "
+        "recommended pipeline, with its settings chosen once more on all samples but a "
+        "fixed test set, and predicts the classes of new samples."
     )
-    print(python_for(result, path, options, drop_small=drop_small, test=test, methods=methods))
+    print(
+        python_for(
+            result, path, options, drop_small=drop_small, test=test, methods=methods
+        )
+    )
 
 # %% [markdown] tags=["notebook-only"]
 # ## Things to try
 #
-# - `shuffle_labels = True` destroys all that there is to learn. How far apart do the best and the worst method still
-#   lie, and what do the intervals make of it?
-# - `n_splits = 30` narrows the intervals less than you might hope. Which term of the variance stays?
-# - Change `seed`. Does the order of the methods change? Does the answer?
+# @@TRY

@@ -1,15 +1,16 @@
 # %% [markdown]
 # # Huang & Yin 1: why anyone doubts the nonlinear methods
 #
-# An image of a face has thousands of pixels, but far fewer things change from one photograph to the next: the person, the
-# pose, the light source. *Dimensionality reduction* looks for a few coordinates that keep what matters. A linear method,
-# such as PCA, can only project the data onto a flat subspace. A nonlinear one can follow a *manifold*, a curve or surface
-# that bends through the space of pixels. That sounds strictly better, and on clean, densely sampled surfaces it is.
+# An image of a face has thousands of pixels, but far fewer things change from one photograph to the next: the person,
+# the pose, the light source. *Dimensionality reduction* looks for a few coordinates that keep what matters. A linear
+# method, such as PCA, can only project the data onto a flat subspace. A nonlinear one can follow a *manifold*, a curve
+# or surface that bends through the space of pixels. That sounds strictly better, and on clean, densely sampled surfaces
+# it is.
 #
-# The paper grants this, and argues that **noise, outliers and data in separate pieces take the advantage away**, and that
-# real faces are data of that kind. Its introduction offers no experiment, so the one below is ours. We find that it is
-# largely right: each of the three removes nearly all of Isomap's lead over PCA. The other two methods lose much of theirs,
-# though LLE stands up well to outliers.
+# The paper grants this, and argues that **noise, outliers and data in separate pieces take the advantage away**, and
+# that real faces are data of that kind. Its introduction offers no experiment, so the one below is ours. We find that
+# it is largely right: each of the three removes nearly all of Isomap's lead over PCA. The other two methods lose much
+# of theirs, though LLE stands up well to outliers.
 #
 # You need not know yet how the methods work; [section 2](2_methods.ipynb) derives them. This much is enough:
 #
@@ -55,7 +56,9 @@ out_dir: str = "runs/figures"
 lab = LabBook("huang_yin/1_introduction", profile, out_dir)
 ROLL = "a generated Swiss roll"
 # We break the neighbour graph on purpose, so its warnings are no news.
-warnings.filterwarnings("ignore", ".*(connected components|is arbitrary|other warnings)")
+warnings.filterwarnings(
+    "ignore", ".*(connected components|is arbitrary|other warnings)"
+)
 
 # %% [markdown]
 # ## The Swiss roll
@@ -93,9 +96,9 @@ lab.say(f"A method is given {X.shape[0]} points with {X.shape[1]} coordinates ea
 # ## One roll by hand
 #
 # An embedding may be shifted, turned or stretched and still be right. So we call the roll unrolled if the true
-# coordinates are *linear* functions of the embedding. We fit those functions by least squares, and take the share of the
-# variance that they explain, $R^2$, averaged over the two coordinates. A perfect unrolling scores 1. An embedding that
-# gets one coordinate and loses the other scores about 0.5.
+# coordinates are *linear* functions of the embedding. We fit those functions by least squares, and take the share of
+# the variance that they explain, $R^2$, averaged over the two coordinates. A perfect unrolling scores 1. An embedding
+# that gets one coordinate and loses the other scores about 0.5.
 #
 # We try `PCA` and `Isomap` on the clean roll. Then we give Isomap the same points and **one** more, placed halfway
 # between two layers.
@@ -137,9 +140,9 @@ legend_above(fig)
 lab.figure(fig, "A Swiss roll with one outlier, and three embeddings of it.", ROLL)
 
 # %% [markdown]
-# In a good embedding the colour changes smoothly in one direction, over an area and not along a line. PCA can only look at
-# the roll from one side. It looks down the axis, so the layers stay wound and the *across* coordinate is lost. Isomap
-# recovers the rectangle, because a path that hops between neighbours has to follow the surface.
+# In a good embedding the colour changes smoothly in one direction, over an area and not along a line. PCA can only look
+# at the roll from one side. It looks down the axis, so the layers stay wound and the *across* coordinate is lost.
+# Isomap recovers the rectangle, because a path that hops between neighbours has to follow the surface.
 #
 # That strength is also its weakness. The one outlier has neighbours in both layers, so it joins them by a *short cut*.
 # Every path that can save a turn of the roll now goes through it, and the rectangle curls up to bring those two places
@@ -227,16 +230,16 @@ legend_above(fig)
 lab.figure(fig, "Four rolls, and each method's embedding with its score.", ROLL)
 
 # %% [markdown]
-# PCA gives much the same poor picture whatever happens: it has little to lose. The others trust that points that are close
-# in space are close *on the manifold*, and each trouble breaks that trust in its own way.
+# PCA gives much the same poor picture whatever happens: it has little to lose. The others trust that points that are
+# close in space are close *on the manifold*, and each trouble breaks that trust in its own way.
 #
-# - **Noise** thickens the layers until they touch. Isomap's paths then cut across them, and its embedding becomes a ring
-#   much like PCA's.
+# - **Noise** thickens the layers until they touch. Isomap's paths then cut across them, and its embedding becomes a
+#   ring much like PCA's.
 # - **Outliers** build the same bridges from a few points. That is enough to wind Isomap up again. LLE suffers far less,
 #   probably because a wrong neighbour spoils only a few mixes, where it shortens a great many paths.
-# - **Pieces** leave no path at all between one roll and the next. LLE spends its coordinates on saying which piece a point
-#   is in, so each piece collapses to a dot. Our Isomap bridges the gaps by their shortest links, and the gaps then take up
-#   most of the picture. gViSOM grows over one piece and squeezes the others onto its border.
+# - **Pieces** leave no path at all between one roll and the next. LLE spends its coordinates on saying which piece a
+#   point is in, so each piece collapses to a dot. Our Isomap bridges the gaps by their shortest links, and the gaps
+#   then take up most of the picture. gViSOM grows over one piece and squeezes the others onto its border.
 #
 # ## How fast the advantage goes
 #
@@ -247,14 +250,16 @@ fig, axes = panels(3, width=2.25, height=2.9, sharey=True)
 labels = ["noise (standard deviation)", "outliers per point", "separate pieces"]
 for ax, trouble, label in zip(axes, levels, labels):
     for name, marker in zip(methods, "os^D"):
-        rows = results.query("trouble == @trouble and method == @name")
+        rows = results[(results.trouble == trouble) & (results.method == name)]
         colour = COLOURS["ISOMAP" if name == "Isomap" else name]
         plot_mean(ax, rows, "level", label=name, color=colour, marker=marker)
     ax.set(xlabel=label)
 axes[0].set_ylabel("score (R²)")
 axes[2].set_xticks(levels["pieces"])
 legend_above(fig)
-caption = "Mean score against each trouble. Bands are ± one standard deviation of draws."
+caption = (
+    "Mean score against each trouble. Bands are ± one standard deviation of draws."
+)
 lab.figure(fig, caption, ROLL)
 
 # %%
@@ -268,19 +273,41 @@ lab.table(lead, "The lead over PCA in mean R²: clean, and at the worst levels."
 # that falls furthest. It ignores mild noise and then drops to PCA's level in one step, once the layers meet. With a few
 # outliers its band is wide, because the result depends on whether one of them happens to bridge two layers.
 #
-# LLE and gViSOM start lower and keep part of their lead under noise and outliers; up to 10% of outliers, LLE's mean does
-# not fall at all. Separate pieces hurt all three, and with four of them LLE is worse than PCA.
+# LLE and gViSOM start lower and keep part of their lead under noise and outliers; up to 10% of outliers, LLE's mean
+# does not fall at all. Separate pieces hurt all three, and with four of them LLE is worse than PCA.
 #
-# This is a demonstration on one surface, with few draws and no tuning, so it gets no [verdict](../../docs/claims.md). It
-# shows that the advantage *can* vanish, not that it does on faces. The pieces also share the same number of points, so
-# each is sampled more thinly than the whole roll; the second exercise looks at that alone.
+# This is a demonstration on one surface, with few draws and no tuning, so it gets no [verdict](../../docs/claims.md).
+# It shows that the advantage *can* vanish, not that it does on faces. The pieces also share the same number of points,
+# so each is sampled more thinly than the whole roll; the second exercise looks at that alone.
 #
 # Whether faces are more like the clean roll or the spoilt ones is the question of [section 3](3_1_data.ipynb). First,
 # [section 2](2_methods.ipynb) explains the methods.
 #
 # ## Things to try
 #
-# ANSWERS
+# **1. Give Isomap fewer neighbours.** Set `n_neighbors = 4`. Does that protect it from noise of 1.0?
+#
+# <details><summary>Answer</summary>
+#
+# Only by luck. The first draw goes from 0.23 to 0.89, but the other four stay below 0.4. Fewer neighbours make fewer short cuts, and one is enough.
+#
+# </details>
+#
+# **2. Set `n_samples = 200`,** which is what each of four pieces had, and look at the clean roll. Was it the gaps that hurt Isomap, or the thinner sampling?
+#
+# <details><summary>Answer</summary>
+#
+# Thin sampling alone does much of it. Two draws still score 0.95 or more, and three fall to about 0.4: the eighth neighbour now sometimes lies in the next layer. With 400 points all five stay near 0.98, so the loss with *two* pieces is the gap's doing.
+#
+# </details>
+#
+# **3. Move the single outlier.** In the roll by hand, set `between = [[0, 7.5, -20]]`, far outside. Is Isomap worse off?
+#
+# <details><summary>Answer</summary>
+#
+# No, it is back at 0.98. All the neighbours of that point lie in one layer, so no path gains by going through it. An outlier harms Isomap by what it joins, not by how far out it lies.
+#
+# </details>
 #
 # ## References
 #
@@ -291,8 +318,8 @@ lab.table(lead, "The lead over PCA in mean R²: clean, and at the worst levels."
 #   2323–2326.
 # - [9] J. Tenenbaum, V. de Silva and J. Langford, A global geometric framework for nonlinear dimensionality reduction,
 #   *Science* 290 (2000), 2319–2323. The paper prints the method's name as ISOMAP.
-# - [16] Y. Goldberg, A. Zakai, D. Kushnir and Y. Ritov, Manifold learning: the price of normalization, *Journal of Machine
-#   Learning Research* 9 (2008), 1909–1939.
+# - [16] Y. Goldberg, A. Zakai, D. Kushnir and Y. Ritov, Manifold learning: the price of normalization, *Journal of
+#   Machine Learning Research* 9 (2008), 1909–1939.
 # - [27] H. Yin, On multidimensional scaling and the embedding of self-organising maps, *Neural Networks* 21 (2008),
 #   160–169.
 # - [32] E. Murphy-Chutorian and M. Trivedi, Head pose estimation in computer vision: a survey, *IEEE Transactions on

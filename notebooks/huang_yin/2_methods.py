@@ -250,7 +250,9 @@ def error(x, d):
 
 for d in (50, 389):
     errors = f"{error(known[0], d):.0%} and {error(stranger, d):.0%}"
-    lab.say(f"With d = {d}, the training face and the stranger have errors of {errors}.")
+    lab.say(
+        f"With d = {d}, the training face and the stranger have errors of {errors}."
+    )
 
 
 # %% tags=["hide-input"]
@@ -270,14 +272,15 @@ lab.explore(draw_rebuilt, dimensions, "eigenfaces, d", caption, orl, start=50)
 
 # %% [markdown]
 # The outline and the lighting come first, and the details that make a person come late. With all 389 directions the
-# training face comes back exactly, because 390 centred points span no more than 389 dimensions. The stranger never does:
-# part of that face lies outside everything that the training faces span. For recognition on ORL, the paper keeps 50.
+# training face comes back exactly, because 390 centred points span no more than 389 dimensions. The stranger never
+# does: part of that face lies outside everything that the training faces span. For recognition on ORL, the paper keeps
+# 50.
 #
 # ## 2.1 2DPCA: two-dimensional PCA
 #
-# 2DPCA [35] leaves each image as a matrix $\mathbf{A}_i$ (the paper's $\mathbf{x}_i^m$) and multiplies it by a direction
-# $\mathbf{v}$ that is as long as one row. That turns every row of pixels into one number. As in PCA we want the results
-# to vary as much as possible about their mean:
+# 2DPCA [35] leaves each image as a matrix $\mathbf{A}_i$ (the paper's $\mathbf{x}_i^m$) and multiplies it by a
+# direction $\mathbf{v}$ that is as long as one row. That turns every row of pixels into one number. As in PCA we want
+# the results to vary as much as possible about their mean:
 #
 # $$
 # \frac{1}{N}\sum_i \|(\mathbf{A}_i - \bar{\mathbf{A}})\,\mathbf{v}\|^2 = \mathbf{v}^T\mathbf{G}\mathbf{v},
@@ -305,8 +308,8 @@ show(np.c_[G, v], "G, and its first eigenvector v.", columns, [*columns, "v"])
 agree(centred @ v, TwoDPCA(1, reduce="width").fit_transform(images), "TwoDPCA")
 
 # %% [markdown]
-# $\mathbf{G}$ says which columns of pixels vary together. The first direction adds the left and middle ones, which keeps
-# the large difference and loses the small one.
+# $\mathbf{G}$ says which columns of pixels vary together. The first direction adds the left and middle ones, which
+# keeps the large difference and loses the small one.
 #
 # ### Where 2DPCA fails
 #
@@ -366,9 +369,9 @@ show(V.T, "The directions for a horizontal bar.", ["v₁", "v₂"], pixels)
 show(Y[::2].T, "Its blocks, from top to bottom.", ["y₁", "y₂"], kinds)
 
 # %% [markdown]
-# The second direction now takes bottom from top, and a horizontal edge gets exactly the coordinates that a vertical edge
-# had. A classifier sees only the coordinates, so it cannot tell them apart. `BlockPCA` with `shared=True` avoids this by
-# learning one set of directions from all training images.
+# The second direction now takes bottom from top, and a horizontal edge gets exactly the coordinates that a vertical
+# edge had. A classifier sees only the coordinates, so it cannot tell them apart. `BlockPCA` with `shared=True` avoids
+# this by learning one set of directions from all training images.
 #
 # Here are both variants on a face, with the paper's settings.
 
@@ -389,14 +392,15 @@ caption = "A face, rebuilt by 2DPCA from five numbers a row, and as BPCA describ
 lab.figure(fig, caption, orl)
 
 # %% [markdown]
-# 2DPCA keeps the face sharp from top to bottom and smears it sideways, the only way in which it reduces. BPCA again finds
-# brightness and slope: its first coordinate is a small copy of the face, and its second marks the edges.
+# 2DPCA keeps the face sharp from top to bottom and smears it sideways, the only way in which it reduces. BPCA again
+# finds brightness and slope: its first coordinate is a small copy of the face, and its second marks the edges.
 #
 # ## 2.2 KPCA: kernel PCA
 #
 # No line separates the two rings, but a third feature, the distance from the centre, would. Kernel PCA [7] sends each
-# sample through a nonlinear function $\Phi$ into a *feature space* with many such features, and does PCA there. It never
-# computes $\Phi$. All it needs are the inner products, and a *kernel* supplies those. The paper uses the Gaussian one:
+# sample through a nonlinear function $\Phi$ into a *feature space* with many such features, and does PCA there. It
+# never computes $\Phi$. All it needs are the inner products, and a *kernel* supplies those. The paper uses the Gaussian
+# one:
 #
 # $$
 # K_{ij} = \Phi(\mathbf{x}_i) \cdot \Phi(\mathbf{x}_j) = e^{-\|\mathbf{x}_i - \mathbf{x}_j\|^2 / 2\sigma^2}. \tag{6}
@@ -404,16 +408,16 @@ lab.figure(fig, caption, orl)
 #
 # **Why inner products are enough.** A principal component lies in the span of the samples, so write it as
 # $\mathbf{v} = \sum_i \alpha_i \Phi(\mathbf{x}_i)$. The samples' coordinates along it are then
-# $\mathbf{K}\boldsymbol{\alpha}$, their scatter is $\boldsymbol{\alpha}^T\mathbf{K}^2\boldsymbol{\alpha}$, and its squared
-# length is $\boldsymbol{\alpha}^T\mathbf{K}\boldsymbol{\alpha}$. With $\mathbf{A} = \mathbf{K}^2$ and
+# $\mathbf{K}\boldsymbol{\alpha}$, their scatter is $\boldsymbol{\alpha}^T\mathbf{K}^2\boldsymbol{\alpha}$, and its
+# squared length is $\boldsymbol{\alpha}^T\mathbf{K}\boldsymbol{\alpha}$. With $\mathbf{A} = \mathbf{K}^2$ and
 # $\mathbf{B} = \mathbf{K}$, it is enough to solve
 #
 # $$
 # \mathbf{K}\boldsymbol{\alpha} = \lambda\boldsymbol{\alpha}, \qquad \|\boldsymbol{\alpha}\|^2 = 1/\lambda,
 # $$
 #
-# where the second condition gives $\mathbf{v}$ unit length. For a new sample $\mathbf{x}$, let $z_i$ be its kernel value
-# with training sample $i$. Its $k$-th coordinate is
+# where the second condition gives $\mathbf{v}$ unit length. For a new sample $\mathbf{x}$, let $z_i$ be its kernel
+# value with training sample $i$. Its $k$-th coordinate is
 #
 # $$
 # \mathbf{v}_k \cdot \Phi(\mathbf{x}) = \boldsymbol{\alpha}_k^T \mathbf{z}. \tag{7}
@@ -480,8 +484,8 @@ lab.figure(fig, caption, TOY)
 #
 # ## 2.4 LPP: locality preserving projection
 #
-# LPP [11] is linear, like PCA, but asks for something else: samples that are close should stay close. Join each sample to
-# its $K$ nearest neighbours, which makes the *neighbour graph*, and give each edge a weight $\zeta_{ij}$. The *heat
+# LPP [11] is linear, like PCA, but asks for something else: samples that are close should stay close. Join each sample
+# to its $K$ nearest neighbours, which makes the *neighbour graph*, and give each edge a weight $\zeta_{ij}$. The *heat
 # kernel* weight is the Gaussian of Eq. 6; pairs without an edge get 0. A direction is penalised for every edge that it
 # stretches:
 #
@@ -561,8 +565,8 @@ lab.figure(fig, caption, TOY)
 # %% [markdown]
 # ### Where LPP fails
 #
-# LPP never saw the classes. It separated them only because no edge ran between them. Move the two rows of our six points
-# closer together than the points within a row:
+# LPP never saw the classes. It separated them only because no edge ran between them. Move the two rows of our six
+# points closer together than the points within a row:
 
 # %% tags=["hide-input"]
 fig, axes = panels(2, width=3.1, height=2.9, sharex=True, sharey=True)
@@ -580,9 +584,9 @@ caption = "Six points, their neighbour graph and LPP's direction, at two spacing
 lab.figure(fig, caption, TOY)
 
 # %% [markdown]
-# On the right every point's nearest neighbour belongs to the other class. LPP keeps those pairs together, as it was told
-# to, and merges the classes. Faces can be like this: two people under one light source are often closer than one person
-# under two. [Qiao, Zhang & Chen](../qiao/4_1_why_locality_fails.ipynb) make that their subject.
+# On the right every point's nearest neighbour belongs to the other class. LPP keeps those pairs together, as it was
+# told to, and merges the classes. Faces can be like this: two people under one light source are often closer than one
+# person under two. [Qiao, Zhang & Chen](../qiao/4_1_why_locality_fails.ipynb) make that their subject.
 #
 # Images bring a second difficulty. With more pixels than samples $\mathbf{XDX}^T$ is singular, so `LPP` first drops the
 # directions in which the training samples do not vary. The paper's experiments also weight edges by the cosine of the
@@ -590,10 +594,10 @@ lab.figure(fig, caption, TOY)
 #
 # ### OLPP: orthogonal LPP
 #
-# The solutions of a generalised eigenproblem need not be at right angles, so LPP can distort distances even when it keeps
-# every direction. OLPP [12] adds the constraint $\mathbf{V}^T\mathbf{V} = \mathbf{I}$. It takes LPP's first direction,
-# and then each time the best one among those orthogonal to all before it. In the plane that leaves no choice for the
-# second.
+# The solutions of a generalised eigenproblem need not be at right angles, so LPP can distort distances even when it
+# keeps every direction. OLPP [12] adds the constraint $\mathbf{V}^T\mathbf{V} = \mathbf{I}$. It takes LPP's first
+# direction, and then each time the best one among those orthogonal to all before it. In the plane that leaves no choice
+# for the second.
 
 # %%
 orthogonal = np.c_[lpp.components_.T, linalg.null_space(lpp.components_)]
@@ -605,7 +609,29 @@ agree(orthogonal, OLPP(2, n_neighbors, sigma=1.0).fit(clusters).components_.T, "
 #
 # ## Things to try
 #
-# ANSWERS
+# **1. Change a unit.** In PCA's four points, measure the second feature in tenths: multiply `points` by `[1, 10]`. Where does the first direction point?
+#
+# <details><summary>Answer</summary>
+#
+# Almost straight up, at (0.07, 1.00), and its eigenvalue is 2411 against 13. PCA has no way to tell a large variance from a small unit. Pixels all share one unit, so this does no harm on faces; a table of mixed measurements should be standardised first.
+#
+# </details>
+#
+# **2. Shift a face.** Rebuild `np.roll(known[0].reshape(56, 46), 3, axis=1).ravel()`, the training face moved three pixels sideways. Does it come back?
+#
+# <details><summary>Answer</summary>
+#
+# No. With all 389 eigenfaces its error is 15%, where the original's was 0. That is about as bad as the stranger's. To PCA a shifted image is another point altogether, which is why face data sets are aligned first.
+#
+# </details>
+#
+# **3. Raise `n_neighbors`.** Each long cluster has 100 points. When does LPP stop separating them?
+#
+# <details><summary>Answer</summary>
+#
+# At 60 it still does, and at 100 its direction has turned to (0.83, −0.56). By then every point must take neighbours from the other cluster. Before that, the heat kernel keeps the few edges between the clusters light. With `sigma=100.0` in that cell, all edges weigh alike, and LPP fails at 60 already.
+#
+# </details>
 #
 # ## References
 #
@@ -615,7 +641,8 @@ agree(orthogonal, OLPP(2, n_neighbors, sigma=1.0).fit(clusters).components_.T, "
 # - [6] R. Duda, P. Hart and D. Stork, *Pattern Classification*, 2nd edition, Wiley, 2001.
 # - [7] B. Schölkopf, A. Smola and K.-R. Müller, Nonlinear component analysis as a kernel eigenvalue problem, *Neural
 #   Computation* 10 (1998), 1299–1319.
-# - [11] X. He and P. Niyogi, Locality preserving projections, *Advances in Neural Information Processing Systems*, 2003.
+# - [11] X. He and P. Niyogi, Locality preserving projections, *Advances in Neural Information Processing Systems*,
+#   2003.
 # - [12] D. Cai, X. He, J. Han and H.-J. Zhang, Orthogonal Laplacianfaces for face recognition, *IEEE Transactions on
 #   Image Processing* 15 (2006), 3608–3614.
 # - [34] M. Kim, D. Kim and S. Lee, Face recognition using the embedded HMM with second-order block specific

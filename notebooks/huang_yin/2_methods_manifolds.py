@@ -7,9 +7,9 @@
 # $\mathbf{y}_i$ in $d$ dimensions for each training sample, with no formula that leads there from $\mathbf{x}_i$.
 #
 # All three can unbend a surface that PCA can only flatten. We will also see how little it takes to stop them: a few
-# wrong neighbours, or a bad start. Read [PCA, kernel PCA and LPP](2_methods.ipynb) first, for the step from an objective
-# to an eigenproblem and for the notation. Equation numbers and references in square brackets are the paper's, which
-# prints Isomap as ISOMAP.
+# wrong neighbours, or a bad start. Read [PCA, kernel PCA and LPP](2_methods.ipynb) first, for the step from an
+# objective to an eigenproblem and for the notation. Equation numbers and references in square brackets are the paper's,
+# which prints Isomap as ISOMAP.
 
 # %% tags=["hide-input"]
 import warnings
@@ -69,9 +69,9 @@ def agree(ours, theirs, name):
 # %% [markdown]
 # ## Seven points on a bent line
 #
-# Our toy manifold is a U of seven points, A to G. A good embedding in one dimension puts them in alphabetical order. The
-# first step of LLE and Isomap is the same: find each point's $K$ nearest neighbours. Joining them makes the *neighbour
-# graph*, in which an edge counts if either end asks for it. Here $K = 2$.
+# Our toy manifold is a U of seven points, A to G. A good embedding in one dimension puts them in alphabetical order.
+# The first step of LLE and Isomap is the same: find each point's $K$ nearest neighbours. Joining them makes the
+# *neighbour graph*, in which an edge counts if either end asks for it. Here $K = 2$.
 
 
 # %%
@@ -93,7 +93,7 @@ fig, ax = plt.subplots(figsize=(4.2, 3))
 ax.plot(*bend.T, "o-", color=GREY, markerfacecolor="black", label="along the U: 22")
 ax.plot(*bend[[0, -1]].T, ":", color=RED, label="straight across: 8")
 for name, point in zip(NAMES, bend):
-    ax.annotate(name, point, (6, -10), textcoords="offset points")
+    ax.annotate(name, point, (6, 4), textcoords="offset points")
 ax.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$", xlim=(-1, 9.5), ylim=(-1.5, 10))
 fig.legend(loc="outside right center", title="from A to G")
 lab.figure(fig, "Seven points on a U, and two ways to measure between its ends.", TOY)
@@ -170,15 +170,15 @@ show(omega, "The weights ω. Each row rebuilds one point.", NAMES, NAMES)
 # %%
 residual = np.eye(7) - omega
 values, vectors = np.linalg.eigh(residual.T @ residual)
-lowest = [f"λ = {abs(value):.5f}" for value in values[:3]]
+lowest = [f"λ{k + 1} = {abs(values[k]):.3f}" for k in range(3)]
 show(fix_signs(vectors[:, :3]).T, "The three lowest eigenvectors of M.", lowest, NAMES)
 agree(vectors[:, 1:2], LLE(1, n_neighbors=2).fit_transform(bend), "LLE")
 
 # %% [markdown]
-# The first row is the constant. The second runs from A to G in order at almost no cost: that is the embedding. The third
-# folds the line in the middle and costs far more. The scale is gone, since every coordinate has unit length whatever the
-# size of the manifold. To place a new sample, `LLE` finds its weights on the nearest training samples and applies them
-# to their coordinates.
+# The first row is the constant. The second runs from A to G in order at almost no cost: that is the embedding. The
+# third folds the line in the middle and costs far more. The scale is gone, since every coordinate has unit length
+# whatever the size of the manifold. To place a new sample, `LLE` finds its weights on the nearest training samples and
+# applies them to their coordinates.
 #
 # ### Where LLE fails
 #
@@ -198,8 +198,8 @@ show(y.reshape(2, 7), "LLE's coordinate.", ["first U", "second U"], NAMES)
 #
 # ### Three relatives of LLE: ONPP, spectral embedding and HLLE
 #
-# The paper names three more methods that take the lowest eigenvectors of a matrix built from neighbourhoods. One of them
-# needs a surface, so we move to 600 points on a bent rectangle, shaped like an S.
+# The paper names three more methods that take the lowest eigenvectors of a matrix built from neighbourhoods. One of
+# them needs a surface, so we move to 600 points on a bent rectangle, shaped like an S.
 #
 # **ONPP**, orthogonal neighbourhood preserving projection [37], minimises Eq. 9 over projections
 # $\mathbf{y} = \mathbf{X}^T\mathbf{v}$ with orthonormal directions. The cost becomes
@@ -228,9 +228,9 @@ spectral = SpectralEmbedding(2, affinity="precomputed", random_state=seed)
 agree(by_spectrum, spectral.fit_transform(edges.astype(float)), "SpectralEmbedding")
 
 # %% [markdown]
-# **HLLE**, Hessian LLE [36], uses the fact that a true coordinate of the flat rectangle is a linear function within every
-# neighbourhood. It gives each neighbourhood coordinates $u, v$ in its own plane, and penalises the part of $\mathbf{y}$
-# that goes with $u^2$, $uv$ and $v^2$ once $1$, $u$ and $v$ are accounted for. Fitting those terms takes
+# **HLLE**, Hessian LLE [36], uses the fact that a true coordinate of the flat rectangle is a linear function within
+# every neighbourhood. It gives each neighbourhood coordinates $u, v$ in its own plane, and penalises the part of
+# $\mathbf{y}$ that goes with $u^2$, $uv$ and $v^2$ once $1$, $u$ and $v$ are accounted for. Fitting those terms takes
 # $K > d(d+3)/2$ neighbours. For the paper's 50 dimensions that would be more neighbours than ORL has images.
 
 # %%
@@ -245,7 +245,9 @@ by_hlle = linalg.eigh(curvature, subset_by_index=(1, 2))[1]
 hlle = LocallyLinearEmbedding(n_neighbors=n_neighbors, method="hessian")
 by_library = hlle.set_params(eigen_solver="dense").fit_transform(surface)
 angle = np.degrees(linalg.subspace_angles(by_hlle, by_library).max())
-lab.say(f"Scikit-learn's HLLE differs in detail: its plane lies {angle:.1f}° from ours.")
+lab.say(
+    f"Scikit-learn's HLLE differs in detail: its plane lies {angle:.1f}° from ours."
+)
 
 
 # %% tags=["hide-input"]
@@ -258,7 +260,9 @@ def draw_embeddings(points, colours, embeddings, caption):
     for place, (name, Y) in enumerate(embeddings.items(), start=2):
         ax = fig.add_subplot(rows, 3, place, title=name, xticks=[], yticks=[])
         dots = ax.scatter(*fix_signs(Y).T, c=colours, s=7, linewidths=0)
-    fig.colorbar(dots, ax=fig.axes, label="position along the surface", aspect=15 * rows)
+    fig.colorbar(
+        dots, ax=fig.axes, label="position along the surface", aspect=15 * rows
+    )
     lab.figure(fig, caption, TOY)
 
 
@@ -273,16 +277,16 @@ caption = "An S-shaped surface, two projections of it and three embeddings."
 draw_embeddings(surface, position, embeddings, caption)
 
 # %% [markdown]
-# In a good embedding the colour runs once from one side to the other. PCA and ONPP are linear, so they can only choose a
-# side to look from, and parts of the S land on each other. LLE unbends it with some distortion, and HLLE returns almost a
-# rectangle. The spectral embedding keeps the order but crowds the points towards the rim: it asks only that neighbours be
-# close, not that they keep their arrangement.
+# In a good embedding the colour runs once from one side to the other. PCA and ONPP are linear, so they can only choose
+# a side to look from, and parts of the S land on each other. LLE unbends it with some distortion, and HLLE returns
+# almost a rectangle. The spectral embedding keeps the order but crowds the points towards the rim: it asks only that
+# neighbours be close, not that they keep their arrangement.
 #
 # ## 2.5 Isomap and multidimensional scaling
 #
 # The *geodesic distance* between two points is the length of the shortest path between them that stays on the manifold.
-# Bending does not change it. Isomap [9] estimates all geodesic distances from the neighbour graph, and then finds points
-# in $d$ dimensions whose straight distances match them. The paper gives these steps in words only.
+# Bending does not change it. Isomap [9] estimates all geodesic distances from the neighbour graph, and then finds
+# points in $d$ dimensions whose straight distances match them. The paper gives these steps in words only.
 #
 # ### Step 1: shortest paths
 #
@@ -308,9 +312,9 @@ show(geodesic, "Shortest paths in the graph of the U.", NAMES, NAMES, digits=0)
 # \delta_{ij}^2 = \|\mathbf{y}_i\|^2 + \|\mathbf{y}_j\|^2 - 2\,\mathbf{y}_i \cdot \mathbf{y}_j.
 # $$
 #
-# The first term is constant along each row of the matrix $\boldsymbol{\Delta}$ of squared distances, and the second down
-# each column. Subtracting row and column means, with the centring matrix $\mathbf{H}$ of kernel PCA, removes both and
-# leaves the inner products, or *Gram matrix*:
+# The first term is constant along each row of the matrix $\boldsymbol{\Delta}$ of squared distances, and the second
+# down each column. Subtracting row and column means, with the centring matrix $\mathbf{H}$ of kernel PCA, removes both
+# and leaves the inner products, or *Gram matrix*:
 #
 # $$
 # \mathbf{B} = -\tfrac12\,\mathbf{H}\boldsymbol{\Delta}\mathbf{H}, \qquad B_{ij} = \mathbf{y}_i \cdot \mathbf{y}_j.
@@ -328,10 +332,10 @@ show(y.T, "Isomap's coordinate.", ["y"], NAMES)
 agree(y, Isomap(1, n_neighbors=2).fit_transform(bend), "Isomap")
 
 # %% [markdown]
-# Only one eigenvalue is not zero, which says that the manifold has one dimension. The coordinate has the right order and,
-# unlike LLE's, the right steps. On real data no points have exactly the graph's distances, and some eigenvalues come out
-# negative; those are dropped. To place a new sample, `Isomap` finds its paths through its nearest training samples, and
-# projects as kernel PCA does.
+# Only one eigenvalue is not zero, which says that the manifold has one dimension. The coordinate has the right order
+# and, unlike LLE's, the right steps. On real data no points have exactly the graph's distances, and some eigenvalues
+# come out negative; those are dropped. To place a new sample, `Isomap` finds its paths through its nearest training
+# samples, and projects as kernel PCA does.
 #
 # If the graph joins *all* pairs, the shortest paths are the straight distances, and MDS of those is PCA. This matters
 # later: the neighbourhoods of the paper's [Table 1](3_3_1_vectors.ipynb) join nearly all pairs.
@@ -350,7 +354,7 @@ roll = np.c_[turn * np.cos(turn), 15 * across, turn * np.sin(turn)]
 flat = np.c_[along, across]
 
 unrolled, graphs, found = {}, {}, {}
-for k in [3, 5, 7, 10, 14, 18, 25, 40]:
+for k in [3, 5, 8, 14, 25, 26, 30, 40]:
     graph = neighbours(roll, k)[1]
     pairs = np.argwhere(np.triu(graph))
     is_short_cut = np.ptp(turn[pairs], axis=1) > np.pi
@@ -393,7 +397,11 @@ sizes = list(graphs)
 lab.explore(draw_neighbourhood, sizes, "K", caption, TOY, start=14, tolerance=0.02)
 
 # %% [markdown]
-# ROLLTEXT
+# With too few neighbours the graph falls into pieces, and both methods fail. Then comes a wide range in which Isomap is all but perfect. It ends without warning: step from $K = 25$ to 26, and **one** short cut among almost 9,000 edges takes the score from 1.00 to about 0.4. Every path that can save a turn now uses that edge.
+#
+# LLE minds a single short cut much less, since it spoils the weights of only one point. But LLE never gets the rectangle here. It finds the position along the roll and little of the width, which scores about 0.5, and its shape changes erratically with $K$. Nothing in Eq. 9 asks it to keep distances.
+#
+# We could count short cuts only because we made the roll. With faces nobody can, and $K$ has to be chosen by the result.
 #
 # ## 2.6 CCA: curvilinear component analysis
 #
@@ -410,8 +418,9 @@ lab.explore(draw_neighbourhood, sizes, "K", caption, TOY, start=14, tolerance=0.
 # distances, or even to tear the manifold, in order to flatten it.
 #
 # **From Eq. 13 to an update rule.** The weights depend on the answer, so there is no eigenproblem, and we descend the
-# gradient. Hold one point $i$ still, and treat $\varphi$ as a constant for the length of a step. The gradient of $O_{ij}$
-# with respect to $\mathbf{y}_j$ is the unit vector $(\mathbf{y}_j - \mathbf{y}_i)/O_{ij}$, so every other point moves by
+# gradient. Hold one point $i$ still, and treat $\varphi$ as a constant for the length of a step. The gradient of
+# $O_{ij}$ with respect to $\mathbf{y}_j$ is the unit vector $(\mathbf{y}_j - \mathbf{y}_i)/O_{ij}$, so every other
+# point moves by
 #
 # $$
 # \Delta\mathbf{y}_j = \alpha\,\varphi(O_{ij})\,(I_{ij} - O_{ij})\,\frac{\mathbf{y}_j - \mathbf{y}_i}{O_{ij}},
@@ -470,13 +479,13 @@ for (name, Y), top, bottom in zip(embeddings.items(), axes[:3], axes[3:]):
 axes[3].set_ylabel("output distance")
 axes[3].legend(loc="upper left")
 fig.colorbar(dots, ax=axes[:3], label="position along the S")
-caption = "Three embeddings of the S, and the distances from eight points to all others."
+caption = (
+    "Three embeddings of the S, and the distances from eight points to all others."
+)
 lab.figure(fig, caption, TOY)
 
 # %% [markdown]
-# A projection can only shorten distances, so PCA's dots lie on or below the dashed line, and some far pairs end up near
-# zero. To unbend the surface, long distances have to grow. Isomap and CCA keep the short ones on the line and let the
-# others rise above it.
+# A projection can only shorten distances, so PCA's dots lie on or below the dashed line, and some pairs from different layers end up near zero. To unbend the surface, long distances have to grow, and Isomap's rise far above the line. CCA lies between the two. It pushes apart most of the pairs that PCA laid on each other, but the ends of the S stay folded over.
 #
 # ### Where CCA fails
 #
@@ -492,14 +501,36 @@ caption = "The Swiss roll, CCA's starting point, and its result after 20 epochs.
 draw_embeddings(roll, along, embeddings, caption)
 
 # %% [markdown]
-# CCATEXT
+# CCA gives the layers some width, but it leaves the spiral wound. Unwinding it would first make many distances worse, and small steps downhill never do that. More epochs do not help. The third exercise shows that both the start and the first radius are to blame.
 #
 # The [self-organising maps](2_methods_maps.ipynb) also learn in small steps, but they move a grid through the data, and
 # leave the samples where they are.
 #
 # ## Things to try
 #
-# ANSWERS
+# **1. Give the U more neighbours.** Run `Isomap(1, n_neighbors=k).fit_transform(bend)` for `k` of 3 and 6.
+#
+# <details><summary>Answer</summary>
+#
+# With 3 the ends A and G become neighbours, and the order is lost: A, B and C come out at 4.9, 6.6 and 5.7. With 6 all pairs are joined, and the result is exactly PCA's 4, 4, 4, 0, −4, −4, −4.
+#
+# </details>
+#
+# **2. Raise the ridge.** In `lle_weights`, change `1e-3` to `1`, and then to `100`. What becomes of A's weights?
+#
+# <details><summary>Answer</summary>
+#
+# They go from (1.99, −0.99) to (0.64, 0.36) and then to (0.50, 0.50). A large ridge makes every point the plain mean of its neighbours, so the weights no longer say that A lies *beyond* B. The ridge looks like a numerical detail, but it is a setting of the method.
+#
+# </details>
+#
+# **3. Start CCA at the answer.** In `cca`, start `Y` from `Isomap(d, 10).fit_transform(X)`, and run `cca(roll, 2, 20)`. Does it stay unrolled? Then start the radii at `0.1` instead of `1`.
+#
+# <details><summary>Answer</summary>
+#
+# With the large radius it curls up again, to $R^2 = 0.45$. Pairs in neighbouring layers then still count, and they want their straight distance back. With the small radius it stays at 1.00. From PCA's start the small radius alone reaches only 0.21, so CCA needs both.
+#
+# </details>
 #
 # ## References
 #

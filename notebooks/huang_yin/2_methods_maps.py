@@ -2,18 +2,18 @@
 # # Huang & Yin 2.7 and 2.8: self-organising maps
 #
 # The [projections](2_methods.ipynb) and [embeddings](2_methods_manifolds.ipynb) compute coordinates from the samples. A
-# *self-organising map* (SOM) starts from the coordinates. It is a grid of *nodes*, the paper's neurons. Each node has two
-# positions: a fixed row and column on the grid, and a *weight* $\mathbf{w}$, which is a point in the space of the data.
-# Training pulls the weights into the data, one sample at a time. A sample's coordinates are then the row and column of
-# the node whose weight is nearest to it.
+# *self-organising map* (SOM) starts from the coordinates. It is a grid of *nodes*, the paper's neurons. Each node has
+# two positions: a fixed row and column on the grid, and a *weight* $\mathbf{w}$, which is a point in the space of the
+# data. Training pulls the weights into the data, one sample at a time. A sample's coordinates are then the row and
+# column of the node whose weight is nearest to it.
 #
 # The paper says that **the SOM keeps only the order of things, that ViSOM keeps distances too, and that a growing ViSOM
 # copes with manifolds too curved for a map of fixed size**. All three show on the generated points below, each with a
-# case where the method fails. You need only vectors and distances. Equation numbers and references in square brackets are
-# the paper's.
+# case where the method fails. You need only vectors and distances. Equation numbers and references in square brackets
+# are the paper's.
 #
-# **Where we depart from it.** As printed, Eq. 15 lacks a bracket and Eq. 16 adds a number to a vector; we mend both. For
-# the growing map the paper refers to another [27], which we did not have, so ours is rebuilt from memory of it.
+# **Where we depart from it.** As printed, Eq. 15 lacks a bracket and Eq. 16 adds a number to a vector; we mend both.
+# For the growing map the paper refers to another [27], which we did not have, so ours is rebuilt from memory of it.
 
 # %% tags=["hide-input"]
 import matplotlib.pyplot as plt
@@ -62,12 +62,12 @@ def draw_grid(ax, weights, method):
 # %% [markdown]
 # ## 2.7 SOM: the self-organising map
 #
-# Present a sample $\mathbf{x}$. The node $u$ with the nearest weight is the *winner*. If only the winner moved towards the
-# sample, the weights would become cluster centres in no particular order. Kohonen's SOM [25] moves the winner's
+# Present a sample $\mathbf{x}$. The node $u$ with the nearest weight is the *winner*. If only the winner moved towards
+# the sample, the weights would become cluster centres in no particular order. Kohonen's SOM [25] moves the winner's
 # neighbours *on the grid* as well, so that nodes that are close on the grid come to stand for similar samples.
 #
-# **From that wish to an update rule.** For one sample, charge each node $l$ its squared distance from the sample, weighted
-# by a *neighbourhood function* $\eta$ that falls with its grid distance $d_{ul}$ from the winner:
+# **From that wish to an update rule.** For one sample, charge each node $l$ its squared distance from the sample,
+# weighted by a *neighbourhood function* $\eta$ that falls with its grid distance $d_{ul}$ from the winner:
 #
 # $$
 # \frac12 \sum_l \eta(u, l)\,\|\mathbf{x} - \mathbf{w}_l\|^2, \qquad \eta(u, l) = e^{-d_{ul}^2 / 2\sigma^2}.
@@ -138,7 +138,8 @@ show({"d": d, "αη": 0.5 * eta, **moved}, "One step of the SOM.")
 #
 # A node that is too far has $\beta > 0$ and is pulled in. One that is too close has $\beta < 0$ and is pushed out. With
 # $\beta = 1$ throughout we would have the SOM again. The outer bracket is the one that the paper omits; without it, the
-# spring would act at full strength on every node, however far from the winner. Here is the same step with $\lambda = 1$.
+# spring would act at full strength on every node, however far from the winner. Here is the same step with
+# $\lambda = 1$.
 
 
 # %%
@@ -188,9 +189,10 @@ agree(np.r_[by_som, by_visom], np.r_[som_columns.T, visom_columns.T])
 # %% [markdown]
 # ## A SOM and a ViSOM as they train
 #
-# Training is thousands of such steps. At first $\sigma$ is large, so the grid moves as a whole and puts itself in order.
-# Then $\sigma$ and $\alpha$ shrink, and the nodes settle into the detail. To see what each rule does with uneven data, we
-# take a square of points with one crowded corner. Both grids have 11 × 11 nodes and start from the same random tangle.
+# Training is thousands of such steps. At first $\sigma$ is large, so the grid moves as a whole and puts itself in
+# order. Then $\sigma$ and $\alpha$ shrink, and the nodes settle into the detail. To see what each rule does with uneven
+# data, we take a square of points with one crowded corner. Both grids have 11 × 11 nodes and start from the same random
+# tangle.
 
 # %%
 random = np.random.RandomState(seed)
@@ -232,7 +234,9 @@ moments = [0, 5, 20, 100, 500, 1500, 3000, 5000]
 lab.explore(draw_training, moments, "steps", caption, TOY, start=5000)
 
 # %% [markdown]
-# TRAINTEXT
+# Drag the slider back to the start. The SOM first collapses to a speck, because with a wide neighbourhood every sample pulls all nodes to one place. It finds its order there, within 100 steps, and unfolds as $\sigma$ shrinks. In the end half of its nodes sit in the crowded corner, and it never reaches the edges of the square.
+#
+# ViSOM's springs do the opposite. They push the tangle open at once, so it takes longer to find its order. By step 1500 it is an even grid, which hardly notices the crowd. It is also indifferent to the outline of the data: a fifth of its nodes lie outside the square, where no sample will ever be.
 #
 # The library's estimators differ from this loop in three ways. They start flat on the plane of the first two principal
 # components, which spares them the untangling. Their $\sigma$ ends at 1.5. And in 15% of its steps `ViSOM` presents a
@@ -241,8 +245,8 @@ lab.explore(draw_training, moments, "steps", caption, TOY, start=5000)
 # ## Between the nodes: local linear projection
 #
 # A winner's row and column are coarse coordinates: all samples that share a winner land on one spot. *Local linear
-# projection* [27] refines them. Along each axis of the grid, project the sample onto the edge from the winner to each of
-# its two neighbours $u'$:
+# projection* [27] refines them. Along each axis of the grid, project the sample onto the edge from the winner to each
+# of its two neighbours $u'$:
 #
 # $$
 # t = \frac{(\mathbf{x} - \mathbf{w}_u) \cdot (\mathbf{w}_{u'} - \mathbf{w}_u)}
@@ -250,8 +254,8 @@ lab.explore(draw_training, moments, "steps", caption, TOY, start=5000)
 # $$
 #
 # Then move towards the neighbour with the larger $t$, by $\max(t, 0)$ of a grid step. The printed equation adds this
-# number to the weight $\mathbf{w}_u$, and has the edge the other way round; we add it to the winner's place on the grid.
-# On our chain, a sample at (2.5, 0.3) is won by node 2, and lies a quarter of the way from there to node 3.
+# number to the weight $\mathbf{w}_u$, and has the edge the other way round; we add it to the winner's place on the
+# grid. On our chain, a sample at (2.5, 0.3) is won by node 2, and lies a quarter of the way from there to node 3.
 
 # %%
 x, u = np.array([2.5, 0.3]), 2
@@ -280,16 +284,17 @@ of_som, of_visom = (fidelity(m, square[::5], square[::5]) for m in (som, visom))
 lab.say(f"The correlation is {of_som:.3f} for the SOM and {of_visom:.3f} for ViSOM.")
 
 # %% [markdown]
-# The SOM magnifies the crowded corner and shrinks the rest, so equal steps on its grid stand for very unequal distances.
-# That is useful if you want detail where the data is dense, and harmful if a classifier is going to measure distances on
-# the map. On ViSOM's grid they can be read off, in units of $\lambda$.
+# The SOM magnifies the crowded corner and shrinks the rest, so equal steps on its grid stand for very unequal
+# distances. That is useful if you want detail where the data is dense, and harmful if a classifier is going to measure
+# distances on the map. On ViSOM's grid they can be read off, in units of $\lambda$.
 #
 # ## Where ViSOM fails: too small a resolution
 #
-# A ViSOM spans only about $\lambda$ times its number of nodes, so $\lambda$ has to suit the data. If it is far too small,
-# the samples stretch the springs to many times their length, and $\beta$ has no upper limit. The spring multiplies a
-# node's offset from the winner by $1 - \alpha\eta\beta$. Once $\alpha\eta\beta > 2$, the node is thrown past the winner
-# and ends further away than it began, which makes the next $\beta$ larger still. The library stops and says so.
+# A ViSOM spans only about $\lambda$ times its number of nodes, so $\lambda$ has to suit the data. If it is far too
+# small, the samples stretch the springs to many times their length, and $\beta$ has no upper limit. The spring
+# multiplies a node's offset from the winner by $1 - \alpha\eta\beta$. Once $\alpha\eta\beta > 2$, the node is thrown
+# past the winner and ends further away than it began, which makes the next $\beta$ larger still. The library stops and
+# says so.
 
 # %%
 try:
@@ -300,9 +305,9 @@ except ValueError as error:
 # %% [markdown]
 # ## 2.8 gViSOM: the growing ViSOM
 #
-# ViSOM has a second weakness. A grid that starts as one large plane cuts through every layer of a Swiss roll. Each layer
-# then pulls at the nodes nearest to it, and no small step can undo that. The growing ViSOM [27] never gets into this
-# position. It keeps Eq. 15, and adds three rules:
+# ViSOM has a second weakness. A grid that starts as one large plane cuts through every layer of a Swiss roll. Each
+# layer then pulls at the nodes nearest to it, and no small step can undo that. The growing ViSOM [27] never gets into
+# this position. It keeps Eq. 15, and adds three rules:
 #
 # 1. **Start small**, as a patch of 5 × 5 nodes that lies on the data.
 # 2. **Learn only from samples within reach** of their winner, so that other layers cannot pull. Our reach is $2\lambda$
@@ -316,9 +321,9 @@ except ValueError as error:
 #
 # ### Growing a chain by one node
 #
-# Take five nodes at −2 to 2 on a line, with $\lambda = 1$, and nine samples. Two lie well beyond the left end, but one of
-# those is far away. Three lie just beyond the right end. For the comparison, we give `GrowingViSOM` a learning rate so
-# small that it only grows.
+# Take five nodes at −2 to 2 on a line, with $\lambda = 1$, and nine samples. Two lie well beyond the left end, but one
+# of those is far away. Three lie just beyond the right end. For the comparison, we give `GrowingViSOM` a learning rate
+# so small that it only grows.
 
 # %%
 samples = np.array([-9, -2.8, -0.9, 0.4, 1.2, 2.2, 2.7, 3.0, 3.2])
@@ -340,8 +345,8 @@ agree(nodes, only_grows.partial_fit(samples[:, None]).weights_.ravel())
 # ### Growing along a Swiss roll
 #
 # Each new row starts on a tangent, and learning bends it onto the manifold before the next is added. `partial_fit` lets
-# us feed the map a stream of samples and keep its weights as it goes. For comparison we train a ViSOM of fixed size, and
-# a growing one with twice the resolution. This time the true distances are those along the unrolled surface.
+# us feed the map a stream of samples and keep its weights as it goes. For comparison we train a ViSOM of fixed size,
+# and a growing one with twice the resolution. This time the true distances are those along the unrolled surface.
 
 # %%
 check(Positive, resolution=resolution)
@@ -375,7 +380,9 @@ for ax, (title, weights) in zip(axes.flat, shown.items()):
     visible = np.where(near.all(axis=2, keepdims=True), weights, np.nan)
     draw_grid(ax, visible, "ViSOM" if title == "fixed size" else "gViSOM")
     ax.set_title(f"{title}: {weights.shape[0]} × {weights.shape[1]}")
-    ax.set(xticks=[], yticks=[], zticks=[], xlim=(-13, 14), ylim=(-3, 18), zlim=(-13, 13))
+    ax.set(
+        xticks=[], yticks=[], zticks=[], xlim=(-13, 14), ylim=(-3, 18), zlim=(-13, 13)
+    )
     ax.set_box_aspect(None, zoom=1.1)
 legend_above(fig)
 caption = (
@@ -391,8 +398,8 @@ lab.figure(fig, caption, TOY)
 #
 # ### Where gViSOM fails
 #
-# The last panel shows the limit. The layers are 6.3 apart, and with $\lambda$ doubled the reach is longer than that. The
-# map then learns from the next layer as if it were its own, just as a short cut misleads
+# The last panel shows the limit. The layers are 6.3 apart, and with $\lambda$ doubled the reach is longer than that.
+# The map then learns from the next layer as if it were its own, just as a short cut misleads
 # [Isomap](2_methods_manifolds.ipynb). Rule 2 also means that a map cannot cross a gap wider than its reach, so it never
 # finds data that lies in a separate piece. The [introduction](1_introduction.ipynb) measures both noise and pieces.
 #
@@ -401,7 +408,29 @@ lab.figure(fig, caption, TOY)
 #
 # ## Things to try
 #
-# ANSWERS
+# **1. Switch the neighbours off.** In `train`, replace the radii by `np.full(n_steps, 0.1)`, and look at the SOM.
+#
+# <details><summary>Answer</summary>
+#
+# The nodes spread over the data, but the grid stays a tangle to the end: rows lie up to 8.6 apart. Only the winner moves, so this is online $k$-means. The neighbourhood function is all that makes it a map.
+#
+# </details>
+#
+# **2. Halve the resolution.** Give `visom_step` the default `lam=0.5`. A grid of 11 nodes should then span 5, and the square is 10 wide. Which gives way?
+#
+# <details><summary>Answer</summary>
+#
+# Both. The rows end 0.50 to 1.18 apart, and the map spans nearly 8. The springs hold where samples are dense and are stretched at the rim, so ViSOM begins to behave like a SOM.
+#
+# </details>
+#
+# **3. Double it,** with `lam=2.0`. Is a map that is too large harmless?
+#
+# <details><summary>Answer</summary>
+#
+# Not from a random start. Only 33 of the 121 nodes end inside the square. The others seldom win, so nothing untangles them, and rows end anything from 0.1 to 9 apart. This is why the library starts flat and lets idle nodes present their own weights.
+#
+# </details>
 #
 # ## References
 #

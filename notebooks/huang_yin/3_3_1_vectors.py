@@ -115,8 +115,8 @@ warnings.filterwarnings("ignore", ".*neighbours together|.*other warnings")
 # \text{soft k-NN: } \min_i \sum_{k=1}^{d} |y_k - y_{ik}|.
 # $$
 #
-# Does the square matter? Let the test image be $(0, 0, 0, 0)$. Training image A agrees with it except in one coordinate,
-# which is far off. B is a little off everywhere.
+# Does the square matter? Let the test image be $(0, 0, 0, 0)$. Training image A agrees with it except in one
+# coordinate, which is far off. B is a little off everywhere.
 
 # %%
 known, names = np.array([[0, 0, 0, 7], [2, 2, 2, 2]]), ["A", "B"]
@@ -191,8 +191,8 @@ lab.say(
 )
 
 # %% [markdown]
-# PCA followed by the nearest neighbour is the classic *eigenface* recogniser [1], and in scikit-learn it takes two lines.
-# The pipeline fits both stages on the training images, so the test images have no say in the directions.
+# PCA followed by the nearest neighbour is the classic *eigenface* recogniser [1], and in scikit-learn it takes two
+# lines. The pipeline fits both stages on the training images, so the test images have no say in the directions.
 
 # %%
 model = make_pipeline(PCA(d, svd_solver="full"), KNeighborsClassifier(1))
@@ -216,7 +216,7 @@ with lab.optional():
     lab.figure(fig, "PCA's mistakes. The numbers name the people.", faces)
 
 # %% [markdown]
-# @@MISTAKES
+# Few of these pairs would fool you. What they share is the broad pattern of light and dark: the hairline, a beard, the width and turn of the head. Such areas cover many pixels, so they dominate the distance, and the eyes and mouth hardly count. With three training images a person often has none in the pose of the test image, and someone else who does is then nearer.
 #
 # ### Another reduction
 #
@@ -267,8 +267,8 @@ lab.table(pd.DataFrame([by_hand], ["PCA"]), "Accuracy (%) on this split.", faces
 #
 # Table 1 is nothing more than those steps, for six reductions, on every split of every set. Here are the reductions.
 # PCA, KPCA and `LPP` are explained in [section 2](2_methods.ipynb), and `LLE`, `Isomap` and `CurvilinearCA` (CCA) in
-# [its second part](2_methods_manifolds.ipynb). The paper tuned one setting for each of the four nonlinear ones, per data
-# set. Its values are the defaults in the parameters cell.
+# [its second part](2_methods_manifolds.ipynb). The paper tuned one setting for each of the four nonlinear ones, per
+# data set. Its values are the defaults in the parameters cell.
 
 # %%
 lab.show_source(huang_yin.vector_methods)
@@ -276,14 +276,15 @@ lab.show_source(huang_yin.vector_methods)
 # %% [markdown]
 # In the next cell a *case* is a data set with its splits and settings. `TABLE1.run` fits each reduction once per split
 # and scores it with all four classifiers. It uses all the processor's cores and keeps its results, so the first run
-# takes minutes and the next one seconds. On ORL we draw 30 splits where the paper has 10, to make our own means steadier.
+# takes minutes and the next one seconds. On ORL we draw 30 splits where the paper has 10, to make our own means
+# steadier.
 
 
 # %% tags=["experiment"]
 def methods(settings):
     reducers = huang_yin.vector_methods(settings)
     # To add any scikit-learn transformer, give it a line like the next.
-    # reducers["LPP, no labels"] = LPP(settings.n_components, n_neighbors=2)
+    # reducers["LPP, no labels"] = LPP(settings.n_components, n_neighbors=10)
     return reducers
 
 
@@ -315,13 +316,13 @@ lab.show_scores(TABLE1, table1, caption, tests)
 
 # %% [markdown]
 # **On ORL, read down before you read across.** Going from three training images to six gains PCA eight points or more,
-# which is more than separates any two methods in a row. PCA, KPCA, Isomap and CCA stay close together, while LPP and LLE
-# fall behind as the training set grows. Our CCA leads every row, by about a point. In the paper the winner changes from
-# row to row.
+# which is more than separates any two methods in a row. PCA, KPCA, Isomap and CCA stay close together, while LPP and
+# LLE fall behind as the training set grows. Our CCA leads every row, by about a point. In the paper the winner changes
+# from row to row.
 #
 # **On Yale, look at the spreads.** They are huge, because each split tests another condition, and a face lit from the
-# side is hard for every method. LPP leads all four rows, as in the paper, but it is the only reduction that was told who
-# is who.
+# side is hard for every method. LPP leads all four rows, as in the paper, but it is the only reduction that was told
+# who is who.
 #
 # **On PIE, compare the first row with the last.** With NN, LPP and LLE are far ahead of PCA. With the SVM both are
 # *behind* it, and PCA is level with the best. This is what the toy picture led us to expect if their advantage lies in
@@ -330,9 +331,9 @@ lab.show_scores(TABLE1, table1, caption, tests)
 # ## Does anything beat PCA?
 #
 # The paper's question is easier to see if we subtract PCA's score from each of the others, on the same splits. We call
-# the difference the *gain*, in percentage points, and average it over a data set's rows. Its 95% interval allows for two
-# kinds of luck: which splits were drawn, and which images happen to be in the data set. The table's p-values ignore the
-# second. The last three rows of the picture are baselines that we add, and come to shortly.
+# the difference the *gain*, in percentage points, and average it over a data set's rows. Its 95% interval allows for
+# two kinds of luck: which splits were drawn, and which images happen to be in the data set. The table's p-values ignore
+# the second. The last three rows of the picture are baselines that we add, and come to shortly.
 
 # %% tags=["hide-input"]
 with lab.optional():
@@ -344,10 +345,10 @@ with lab.optional():
 # %% [markdown]
 # A dot to the right of the line is a method that beats PCA. Of the four nonlinear methods only CCA on ORL gets there.
 #
-# We turn the paper's statements into verdicts by [one rule](../../docs/claims.md). "A beats B" is supported if the whole
-# interval lies above zero. "A does not beat B" is supported if it lies below a *margin* of two points, so a gain may be
-# real and still too small to count. Where a claim covers several methods, the intervals are widened to hold for all at
-# once. First ORL:
+# We turn the paper's statements into verdicts by [one rule](../../docs/claims.md). "A beats B" is supported if the
+# whole interval lies above zero. "A does not beat B" is supported if it lies below a *margin* of two points, so a gain
+# may be real and still too small to count. Where a claim covers several methods, the intervals are widened to hold for
+# all at once. First ORL:
 
 # %%
 lab.judge("pca_on_orl", "lpp_on_orl", margin=claim_margin)
@@ -360,15 +361,15 @@ lab.judge("pca_on_orl", "lpp_on_orl", margin=claim_margin)
 lab.judge("pca_on_yale", margin=claim_margin)
 
 # %% [markdown]
-# No. Eleven conditions cannot tell a tie from a gain of ten points. "Not significant" does not mean "no difference". PIE
-# has thousands of images and narrow intervals, and there the paper makes a claim for each of three classifiers.
+# No. Eleven conditions cannot tell a tie from a gain of ten points. "Not significant" does not mean "no difference".
+# PIE has thousands of images and narrow intervals, and there the paper makes a claim for each of three classifiers.
 
 # %%
 lab.judge("pie_with_nn", "pie_with_svm", "pie_with_soft_vote", margin=claim_margin)
 
 # %% [markdown]
-# The gain with NN is beyond doubt. With the SVM, where the paper finds Isomap significantly ahead, the best gain that we
-# find is all but zero.
+# The gain with NN is beyond doubt. With the SVM, where the paper finds Isomap significantly ahead, the best gain that
+# we find is all but zero.
 #
 # ## Three baselines that the paper lacks
 #
@@ -383,20 +384,20 @@ lab.judge("pie_with_nn", "pie_with_svm", "pie_with_soft_vote", margin=claim_marg
 lab.show_gains(TABLE1, scores)
 
 # %% [markdown]
-# With NN the raw pixels do about as well as PCA or better, on every set. PCA saves memory and time, but adds no accuracy:
-# it is built to keep distances as they were, misleading ones included. The choice of directions does matter, for on ORL
-# random ones lose five points or more.
+# With NN the raw pixels do about as well as PCA or better, on every set. PCA saves memory and time, but adds no
+# accuracy: it is built to keep distances as they were, misleading ones included. The choice of directions does matter,
+# for on ORL random ones lose five points or more.
 #
 # Whitening is the telling one. It hurts on ORL, where the leading components carry identity. On PIE with NN it gains
-# nearly as much as LPP, and more than any nonlinear method. There the leading components are mostly changes of light, and
-# whitening takes away their weight. So the largest gain in Table 1 can be had with a linear method and no labels, and is
-# no evidence of a curved manifold.
+# nearly as much as LPP, and more than any nonlinear method. There the leading components are mostly changes of light,
+# and whitening takes away their weight. So the largest gain in Table 1 can be had with a linear method and no labels,
+# and is no evidence of a curved manifold.
 #
 # ## Why Isomap's column is so like PCA's
 #
 # On PIE the two columns agree to the last digit, which is no accident. Isomap joins all pairs of images that lie within
-# a radius $\varepsilon$, and keeps their straight-line distances. Only the remaining pairs are measured along the graph,
-# and only they can bring in any curvature. How many remain at the paper's radii?
+# a radius $\varepsilon$, and keeps their straight-line distances. Only the remaining pairs are measured along the
+# graph, and only they can bring in any curvature. How many remain at the paper's radii?
 
 # %% tags=["hide-input"]
 gain = gain_over(by_method(table1, TABLE1.row, "ours"), "PCA")
@@ -415,9 +416,9 @@ caption = "How many pairs Isomap joins, among at most 2000 images per set."
 lab.table(pd.DataFrame(joined).T, caption)
 
 # %% [markdown]
-# Hardly any. With all pairs joined, Isomap looks for coordinates that keep the Euclidean distances, and those are PCA's.
-# The paper chose each radius for the best accuracy, so its search made Isomap as good as linear.
-# [Section 3.3.3](3_3_3_discussion.ipynb) shows that KPCA's best width does the same.
+# Hardly any. With all pairs joined, Isomap looks for coordinates that keep the Euclidean distances, and those are
+# PCA's. The paper chose each radius for the best accuracy, so its search made Isomap as good as linear. [Section
+# 3.3.3](3_3_3_discussion.ipynb) shows that KPCA's best width does the same.
 #
 # ## How close is this to the published table?
 #
@@ -431,8 +432,9 @@ lab.table(pd.DataFrame(joined).T, caption)
 # - Our spreads are standard deviations. The paper's behave like mean absolute deviations, which are smaller, as the
 #   [second look](../beyond/second_look.ipynb) shows. None of our verdicts rests on a p-value.
 #
-# A cell **matches** if it is within 1 point of the paper's or, with random splits, within the 95% range by which two such
-# means differ by chance (never more than 3 points). It is **close** within 3 points. This rule was fixed in advance.
+# A cell **matches** if it is within 1 point of the paper's or, with random splits, within the 95% range by which two
+# such means differ by chance (never more than 3 points). It is **close** within 3 points. This rule was fixed in
+# advance.
 
 # %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(5.2, 5))
@@ -456,7 +458,29 @@ lab.compare(TABLE1, table1)
 # Set `datasets = ["orl"]`, `train_sizes = [5]` and `n_splits = 5` first, so that a run is short. Our answers are for
 # those settings. Make a guess before you open one.
 #
-# @@TRY
+# **1. Take LPP's labels away.** Uncomment the line `reducers["LPP, no labels"]` in the experiment. How much of LPP's score was owed to them?
+#
+# <details><summary>Answer</summary>
+#
+# With NN it falls from 94.1% to 75.4%, far below even a random projection (85.9%). A person has only four other training images, so at least six of each image's ten neighbours show someone else, and LPP pulls them together. The [second look](../beyond/second_look.ipynb) gives the unlabelled LPP a better chance.
+#
+# </details>
+#
+# **2. Set `transductive = True`,** so that the reductions see the test images, though not their labels. Which gains most?
+#
+# <details><summary>Answer</summary>
+#
+# LLE, from 90.4% to 93.1% with NN, which closes most of its gap to the paper's 94.15%. It no longer has to place new images after the fact. PCA, KPCA and Isomap gain one or two points as well, and CCA nothing.
+#
+# </details>
+#
+# **3. Make the nonlinear methods really nonlinear,** with `radius = 9` and `sigma = 3`. Do they now find something that PCA misses?
+#
+# <details><summary>Answer</summary>
+#
+# They collapse. With NN, Isomap goes from 93.3% to 74.1% and KPCA from 94.1% to 41.3%, while PCA has 94.2%. Five images per person are too few to trace a curved surface. The paper's settings work because they make both methods nearly linear.
+#
+# </details>
 #
 # ## References
 #

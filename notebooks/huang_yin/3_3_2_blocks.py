@@ -3,9 +3,9 @@
 #
 # [Section 3.3.1](3_3_1_vectors.ipynb) treated a face as one long vector, so every coordinate depended on every pixel.
 # Here a face stays a picture. It is cut into small *blocks*, and each block is reduced to two numbers. A smile then
-# changes the numbers around the mouth and leaves the rest alone. The paper finds that **self-organising maps mostly beat
-# the variants of PCA at this, ViSOM and gViSOM most of all, though often by little; and that on PIE, 2DPCA is clearly
-# best**.
+# changes the numbers around the mouth and leaves the rest alone. The paper finds that **self-organising maps mostly
+# beat the variants of PCA at this, ViSOM and gViSOM most of all, though often by little; and that on PIE, 2DPCA is
+# clearly best**.
 #
 # **What we find.** Most of the table comes back, and 2DPCA does win on PIE. On ORL the maps lead with one classifier of
 # the three. Averaged over the classifiers, ORL and Yale cannot show that the maps are better, nor that they are not.
@@ -91,8 +91,8 @@ lab = LabBook("huang_yin/3_3_2_blocks", profile, out_dir)
 # %% [markdown]
 # ## Cutting a face into blocks
 #
-# A window of $S \times S$ pixels moves over the image in steps of $S - 1$, so that neighbouring blocks share one line of
-# pixels. Each block is then written out as a vector of $S^2$ numbers. Here is an image of 4 × 4 pixels, numbered in
+# A window of $S \times S$ pixels moves over the image in steps of $S - 1$, so that neighbouring blocks share one line
+# of pixels. Each block is then written out as a vector of $S^2$ numbers. Here is an image of 4 × 4 pixels, numbered in
 # reading order, cut with $S = 3$.
 
 # %%
@@ -142,9 +142,9 @@ lab.say(
 )
 
 # %% [markdown]
-# The change of view is that **the samples are now blocks, not faces**. We pool the blocks of all training images, wherever
-# they came from, and let PCA find two directions for them. Then each image is described by its blocks' coordinates, in
-# order, and goes to the nearest-neighbour classifier (NN) as before.
+# The change of view is that **the samples are now blocks, not faces**. We pool the blocks of all training images,
+# wherever they came from, and let PCA find two directions for them. Then each image is described by its blocks'
+# coordinates, in order, and goes to the nearest-neighbour classifier (NN) as before.
 
 # %%
 blocks = sample_blocks(images, S)  # image, row, column, pixel
@@ -173,15 +173,17 @@ fig = show_mistakes(images[test], images[nearest], y[test], predicted)
 lab.figure(fig, "The mistakes of PCA on blocks. The numbers name the people.", faces)
 
 # %% [markdown]
-# @@MISTAKES
+# They are much the same as the mistakes of PCA on whole images: 1 is again taken for 18, 17 for 3, and 37 for 28.
+# Cutting a face into blocks changes little as long as the classifier adds them all up again in one sum of squares. We
+# will need another classifier to profit from them.
 #
 # ## Figure 5: feature faces and trained maps
 #
 # The paper's block methods differ from our recogniser only in how a block gets its two numbers.
 #
 # - `BlockPCA` (BPCA) [34] fits a separate PCA to the blocks of each image.
-# - A `SOM` [25] is a grid of *nodes*, each of which learns to stand for one typical block. A block's two numbers are the
-#   row and column of its *winner*, the node that it resembles most. `BlockMap` does the cutting and pooling [28].
+# - A `SOM` [25] is a grid of *nodes*, each of which learns to stand for one typical block. A block's two numbers are
+#   the row and column of its *winner*, the node that it resembles most. `BlockMap` does the cutting and pooling [28].
 # - `ViSOM` [26] also keeps adjacent nodes a fixed distance $\lambda$ apart, so that steps on the grid measure how
 #   different two blocks are. `GrowingViSOM` (gViSOM) [27] starts small, and adds rows and columns as it needs them.
 #
@@ -194,9 +196,9 @@ maps = ["SOM", "ViSOM", "gViSOM"]
 fitted = {name: reducers[name].fit(images[train]) for name in ["BPCA", *maps]}
 
 # %% [markdown]
-# Put each block's first number back in the block's place, and you get a small image, a *feature face*. The second numbers
-# make another. Below the feature faces we draw each trained map among the blocks that it learned from. Nodes and blocks
-# both have 25 pixels, so we show them along the two directions that we found by hand.
+# Put each block's first number back in the block's place, and you get a small image, a *feature face*. The second
+# numbers make another. Below the feature faces we draw each trained map among the blocks that it learned from. Nodes
+# and blocks both have 25 pixels, so we show them along the two directions that we found by hand.
 
 # %% tags=["hide-input"]
 face = images[test[:1]]
@@ -238,14 +240,14 @@ caption += "black to white. Below, the three maps on shared axes, whole and enla
 lab.figure(fig, caption, faces, save="figure5")
 
 # %% [markdown]
-# **The feature faces.** BPCA, ViSOM and gViSOM divide the work in the same way: the first is a small copy of the face, and
-# the second marks edges. The SOM's two are both rough, and each has some of the brightness. The paper sees this too, and
-# credits ViSOM's likeness to its keeping distances.
+# **The feature faces.** BPCA, ViSOM and gViSOM divide the work in the same way: the first is a small copy of the face,
+# and the second marks edges. The SOM's two are both rough, and each has some of the brightness. The paper sees this
+# too, and credits ViSOM's likeness to its keeping distances.
 #
-# **The maps** show why. The blocks form a long, thin cloud. The SOM squeezes its whole square into that cloud, corner to
-# corner, so its rows and its columns both run from dark to bright. ViSOM may not squeeze. Thirty nodes at the paper's
-# $\lambda$ span far more than the cloud does, and most of the map lies where there are no blocks. gViSOM stops growing
-# once it has covered them. Counting the nodes that ever win makes this exact.
+# **The maps** show why. The blocks form a long, thin cloud. The SOM squeezes its whole square into that cloud, corner
+# to corner, so its rows and its columns both run from dark to bright. ViSOM may not squeeze. Thirty nodes at the
+# paper's $\lambda$ span far more than the cloud does, and most of the map lies where there are no blocks. gViSOM stops
+# growing once it has covered them. Counting the nodes that ever win makes this exact.
 
 # %% tags=["hide-input"]
 rows = {}
@@ -270,19 +272,19 @@ lab.table(pd.DataFrame.from_dict(rows, "index"), caption, faces)
 # ## Letting the blocks vote
 #
 # Since each pair of numbers belongs to one place in the face, a classifier can let every place have its own say. That
-# is the idea of soft k-NN on a map. Suppose that block $b$ of the test image lies $d_{bi}$ grid steps from the same block
-# of training image $i$. It gives that image the *confidence*
+# is the idea of soft k-NN on a map. Suppose that block $b$ of the test image lies $d_{bi}$ grid steps from the same
+# block of training image $i$. It gives that image the *confidence*
 #
 # $$
 # c_{bi} = \frac{\log(1 + \min_j d_{bj})}{\log(1 + d_{bi})},
 # $$
 #
-# with $0 / 0$ taken as 1, and the image with the largest total $\sum_b c_{bi}$ wins. (This is the rule of Tan et al. [29]
-# as we recall it.) A confidence is 1 for the image that fits the block best, and never below 0. So however badly a block
-# fits, it can cost an image only one vote. In NN's sum of squares there is no such limit.
+# with $0 / 0$ taken as 1, and the image with the largest total $\sum_b c_{bi}$ wins. (This is the rule of Tan et al.
+# [29] as we recall it.) A confidence is 1 for the image that fits the block best, and never below 0. So however badly a
+# block fits, it can cost an image only one vote. In NN's sum of squares there is no such limit.
 #
-# Take a test image of three blocks, all at node $(0, 0)$. Training image A is one step away in two blocks and far away in
-# the third, as if the person had put on glasses. B is three steps away in each.
+# Take a test image of three blocks, all at node $(0, 0)$. Training image A is one step away in two blocks and far away
+# in the third, as if the person had put on glasses. B is three steps away in each.
 
 # %%
 A, B = [[1, 0], [0, 1], [9, 0]], [[3, 0], [0, 3], [3, 0]]
@@ -313,14 +315,14 @@ lab.say(
 
 # %% [markdown]
 # The features are the same, and only the way of adding up has changed. The vote fails where little is left to agree on,
-# as when a new light source changes the brightness of every block at once. 2DPCA and BPCA have no grid, so for them soft
-# k-NN is the city-block distance, as in Table 1.
+# as when a new light source changes the brightness of every block at once. 2DPCA and BPCA have no grid, so for them
+# soft k-NN is the city-block distance, as in Table 1.
 #
 # ## Table 2: recognition from blocks
 #
 # The whole experiment repeats this on the splits of Table 1, with a new map for each. The classifiers are NN, soft k-NN
-# and the support vector machine (SVM). The paper leaves out LDA, whose textbook formula needs more images than there are
-# dimensions. This is the longest computation for this paper, but its results are kept for the next run.
+# and the support vector machine (SVM). The paper leaves out LDA, whose textbook formula needs more images than there
+# are dimensions. This is the longest computation for this paper, but its results are kept for the next run.
 
 
 # %% tags=["experiment"]
@@ -346,8 +348,8 @@ lab.table(kept.rename(NAMES).rename_axis(None), "Numbers kept per image.", digit
 # Unlike in Table 1, the methods do not all keep the same number of dimensions. Bear in mind that on PIE 2DPCA keeps
 # nearly four times as many as its rivals.
 #
-# Each cell below has our mean and standard deviation over the splits, the p-value of the paper's t-test against the best
-# of the row, and the paper's mean.
+# Each cell below has our mean and standard deviation over the splits, the p-value of the paper's t-test against the
+# best of the row, and the paper's mean.
 
 # %%
 tests = p_against_best(scores, within=TABLE2.row)
@@ -356,10 +358,10 @@ lab.show_scores(TABLE2, table2, caption, tests)
 lab.show_gains(TABLE2, scores)  # of any methods that you added
 
 # %% [markdown]
-# **On ORL the classifier decides the order.** With NN and with the SVM, four methods lie within a point of each other and
-# the SOM comes last, as its rough feature faces might suggest. With soft k-NN the SOM comes *first*, and all three maps
-# are ahead of both PCAs. In the paper gViSOM leads those rows; ours is one or two points lower. Remember that the maps
-# get another form of the vote than the PCAs do, so their lead belongs to map and vote together.
+# **On ORL the classifier decides the order.** With NN and with the SVM, four methods lie within a point of each other
+# and the SOM comes last, as its rough feature faces might suggest. With soft k-NN the SOM comes *first*, and all three
+# maps are ahead of both PCAs. In the paper gViSOM leads those rows; ours is one or two points lower. Remember that the
+# maps get another form of the vote than the PCAs do, so their lead belongs to map and vote together.
 #
 # **On Yale** the winner changes with every row, and the gaps are tiny beside the spreads.
 #
@@ -369,9 +371,9 @@ lab.show_gains(TABLE2, scores)  # of any methods that you added
 #
 # ## Do the maps beat PCA?
 #
-# It is tempting to count the rows that some map wins. But the best of three would beat the better of two more often than
-# not by luck alone. So we take each method's *gain* over 2DPCA on the same splits, averaged over a data set's rows, and
-# a claim about the maps has to hold for all three.
+# It is tempting to count the rows that some map wins. But the best of three would beat the better of two more often
+# than not by luck alone. So we take each method's *gain* over 2DPCA on the same splits, averaged over a data set's
+# rows, and a claim about the maps has to hold for all three.
 
 # %% tags=["hide-input"]
 with lab.optional():
@@ -389,16 +391,16 @@ lab.judge("maps_and_2dpca", "maps_and_bpca", margin=claim_margin)
 lab.judge("gvisom_on_orl", "visom_and_som", margin=claim_margin)
 
 # %% [markdown]
-# *Inconclusive* is no evidence of a tie. The differences in question are of a point or two, and these sets are too small
-# to show them: the intervals leave room for a gain as well as a loss. PIE has many more images, and there the order is
-# plain.
+# *Inconclusive* is no evidence of a tie. The differences in question are of a point or two, and these sets are too
+# small to show them: the intervals leave room for a gain as well as a loss. PIE has many more images, and there the
+# order is plain.
 
 # %%
 lab.judge("2dpca_on_pie", "maps_on_pie", margin=claim_margin)
 
 # %% [markdown]
-# The exceptions named with soft k-NN and with the SVM rest on cells in which we miss the paper, so they may be our doing
-# and not the methods'.
+# The exceptions named with soft k-NN and with the SVM rest on cells in which we miss the paper, so they may be our
+# doing and not the methods'.
 #
 # ## How close is this to the published table?
 #
@@ -422,10 +424,10 @@ lab.figure(fig, caption, sets, save="table2_agreement")
 lab.show_misses(TABLE2, table2)
 
 # %% [markdown]
-# The one large miss is the SOM with soft k-NN on PIE. With thousands of training images, nearly every test block finds one
-# on its very own node. Then $\min_j d_{bj} = 0$, every other image gets the confidence 0 however near it is, and the vote
-# only counts exact hits. No form of the vote that we tried fits both ORL and PIE. We have no explanation for the misses
-# with the SVM. Here is the verdict on every cell.
+# The one large miss is the SOM with soft k-NN on PIE. With thousands of training images, nearly every test block finds
+# one on its very own node. Then $\min_j d_{bj} = 0$, every other image gets the confidence 0 however near it is, and
+# the vote only counts exact hits. No form of the vote that we tried fits both ORL and PIE. We have no explanation for
+# the misses with the SVM. Here is the verdict on every cell.
 
 # %% tags=["hide-input"]
 lab.compare(TABLE2, table2)
@@ -436,7 +438,34 @@ lab.compare(TABLE2, table2)
 # Set `datasets = ["orl"]`, `train_sizes = [5]` and `n_splits = 3` first, so that a run is short. Our answers are for
 # those settings. Make a guess before you open one.
 #
-# @@TRY
+# **1. Set `map_size = 5`,** which leaves each map 25 nodes instead of 900. How much is lost?
+#
+# <details><summary>Answer</summary>
+#
+# With NN hardly anything: the SOM goes from 95.0% to 94.5%. A few dozen kinds of block are enough for a blurred face.
+# But the vote loses its whole advantage, from 98.0% to 94.2%. On so coarse a map, a block shares its node with that
+# block of many training images, and votes for all of them.
+#
+# </details>
+#
+# **2. Set `block_size = 15`.** The blocks are larger and each still gets two numbers. Who suffers most?
+#
+# <details><summary>Answer</summary>
+#
+# BPCA, from 94.5% to 84.3% with NN. Each image chooses its own two directions, now from only 56 blocks, so the same
+# coordinate means different things in different images. The maps are shared by all images, and lose four to six points.
+# 2DPCA has no blocks and does not change.
+#
+# </details>
+#
+# **3. Set `visom_resolution = 1.5`,** over four times the paper's. Which classifier minds?
+#
+# <details><summary>Answer</summary>
+#
+# Again the vote, from 97.8% to 94.2%, while NN loses one point. The cloud of blocks is only about four long, so it now
+# covers a handful of nodes. A coarse resolution acts like a small map.
+#
+# </details>
 #
 # ## References
 #
@@ -445,12 +474,13 @@ lab.compare(TABLE2, table2)
 # - [25] Kohonen (1997). *Self-Organizing Maps*, 2nd edition. Springer.
 # - [26] Yin (2002). ViSOM: a novel method for multivariate data projection and structure visualization. *IEEE
 #   Transactions on Neural Networks* 13, 237–243.
-# - [27] Yin (2008). On multidimensional scaling and the embedding of self-organising maps. *Neural Networks* 21, 160–169.
+# - [27] Yin (2008). On multidimensional scaling and the embedding of self-organising maps. *Neural Networks* 21,
+#   160–169.
 # - [28] Lawrence, Giles, Tsoi and Back (1997). Face recognition: a convolutional neural-network approach. *IEEE
 #   Transactions on Neural Networks* 8, 98–113.
 # - [29] Tan, Chen, Zhou and Zhang (2005). Recognizing partially occluded, expression variant faces from single training
 #   image per person with SOM and soft k-NN ensemble. *IEEE Transactions on Neural Networks* 16, 875–886.
 # - [34] Kim, Kim and Lee (2003). Face recognition using the embedded HMM with second-order block specific observations.
 #   *Pattern Recognition* 36, 2723–2735.
-# - [35] Yang, Zhang, Frangi and Yang (2004). Two-dimensional PCA: a new approach to appearance-based face representation
-#   and recognition. *IEEE Transactions on Pattern Analysis and Machine Intelligence* 26.
+# - [35] Yang, Zhang, Frangi and Yang (2004). Two-dimensional PCA: a new approach to appearance-based face
+#   representation and recognition. *IEEE Transactions on Pattern Analysis and Machine Intelligence* 26.

@@ -71,9 +71,9 @@ out_dir: str = "runs/figures"
 # %% [markdown]
 # ## The nonlinearity rate (Eq. 18)
 #
-# Data are *linear in $d$ dimensions* if they lie in a flat subspace of that dimension: on a line for $d = 1$, in a plane
-# for $d = 2$. Real data never do so exactly. The idea is to lay the best flat subspace through them, which is what PCA
-# does, and to measure how far they stick out of it.
+# Data are *linear in $d$ dimensions* if they lie in a flat subspace of that dimension: on a line for $d = 1$, in a
+# plane for $d = 2$. Real data never do so exactly. The idea is to lay the best flat subspace through them, which is
+# what PCA does, and to measure how far they stick out of it.
 #
 # Take four points, the corners of a tilted rectangle around the origin, and $d = 1$. The best line runs along the
 # rectangle. Projecting a point onto it loses the *residual*, the part of the point that is perpendicular to the line.
@@ -96,8 +96,8 @@ caption = "Four points, the line that fits them best, and the residuals to that 
 lab.figure(fig, caption, "made-up points")
 
 # %% [markdown]
-# The rate is the residuals' share of all the variance, and the eigenvalues give it without any projecting. With the mean
-# subtracted from each $\mathbf{x}_i$, the *scatter matrix* is $S = \sum_i \mathbf{x}_i \mathbf{x}_i^T$. Let
+# The rate is the residuals' share of all the variance, and the eigenvalues give it without any projecting. With the
+# mean subtracted from each $\mathbf{x}_i$, the *scatter matrix* is $S = \sum_i \mathbf{x}_i \mathbf{x}_i^T$. Let
 # $\lambda_1 \ge \lambda_2 \ge \dots$ be its eigenvalues and $\mathbf{v}_k$ its unit eigenvectors. Then
 #
 # $$\lambda_k = \mathbf{v}_k^T S\, \mathbf{v}_k = \sum_i (\mathbf{v}_k^T \mathbf{x}_i)^2,$$
@@ -192,8 +192,8 @@ lab.table(needed.where(needed <= 200, "over 200"), caption)
 # Every quoted rate that we can compute matches. For ORL that is no independent check, since we chose how to shrink the
 # images by these very numbers; for Yale and PIE it is.
 #
-# ORL's curve lies highest throughout, as the paper says. Yet the nearest neighbour does far better on ORL than on Yale, so
-# a low rate does not mean an easy set. Yale and PIE owe much of their variance to the light source, which a few
+# ORL's curve lies highest throughout, as the paper says. Yet the nearest neighbour does far better on ORL than on Yale,
+# so a low rate does not mean an easy set. Yale and PIE owe much of their variance to the light source, which a few
 # components describe well and which says little about who is in the picture.
 #
 # ## One split by hand
@@ -201,8 +201,8 @@ lab.table(needed.where(needed <= 200, "over 200"), caption)
 # Figure 7 asks how accuracy depends on the dimension. We first get PCA's curve for one split, in plain scikit-learn. By
 # default that is ORL, with five training images of each person and the other five to test.
 #
-# PCA is fitted on the training images alone, and the test images are projected onto the same axes. Because the axes come
-# in order of variance, one fit serves every dimension: to reduce to $d$, keep the first $d$ columns.
+# PCA is fitted on the training images alone, and the test images are projected onto the same axes. Because the axes
+# come in order of variance, one fit serves every dimension: to reduce to $d$, keep the first $d$ columns.
 
 # %%
 check(Count, train_size=train_size)
@@ -237,7 +237,9 @@ with lab.optional():
         lab.figure(fig, caption, example)
 
 # %% [markdown]
-# MISTAKES
+# With five dimensions, a pair shares only its coarsest pattern of light and dark, and a young man can be taken for an
+# older woman. With 140 most of those mistakes are gone. The pairs that remain are truly close in their pixels, with the
+# same hair, beard or turn of the head, so further dimensions cannot part them.
 #
 # ## Figure 7: accuracy against dimension
 #
@@ -316,9 +318,9 @@ with lab.optional():
     lab.figure(fig, caption, tested, save="figure7")
 
 # %% [markdown]
-# The five methods that use no labels rise together and level off at about 40 dimensions. On ORL, CCA lies a little above
-# PCA from 10 dimensions on, ISOMAP a little below, and LLE is the slowest to rise. On Yale the five are hard to tell
-# apart. Its band is wide because some of its conditions are hard for every method, so it is no yardstick for the
+# The five methods that use no labels rise together and level off at about 40 dimensions. On ORL, CCA lies a little
+# above PCA from 10 dimensions on, ISOMAP a little below, and LLE is the slowest to rise. On Yale the five are hard to
+# tell apart. Its band is wide because some of its conditions are hard for every method, so it is no yardstick for the
 # *difference* between two methods. For that we use the paired intervals below.
 #
 # LPP's curve is a case apart. Ours builds its graph from the labels, because only that comes near the paper's
@@ -414,9 +416,9 @@ lab.figure(fig, caption, "generated points")
 # %% [markdown]
 # The threshold errs in both directions. The noisy plane is flat, but its noise adds up over the 48 directions that PCA
 # drops. Of the curved surfaces only the sphere lies above 0.3, and barely: the least of three variances can never be
-# more than a third of their sum. The narrow Swiss roll is as tightly wound as the wide one, yet its rate is almost zero.
-# PCA keeps the spiral and drops the roll's width, which holds little variance although it is one of the surface's two
-# true coordinates.
+# more than a third of their sum. The narrow Swiss roll is as tightly wound as the wide one, yet its rate is almost
+# zero. PCA keeps the spiral and drops the roll's width, which holds little variance although it is one of the surface's
+# two true coordinates.
 #
 # So the rate says how much a linear projection *loses*. It cannot say whether what is lost is curvature, which a
 # nonlinear method might recover, or noise, which none can. The paper's argument works in one direction: where the rate
@@ -454,8 +456,8 @@ lab.figure(fig, caption, "generated points")
 # <details><summary>Answer</summary>
 #
 # A coordinate that is uniform from −1 to 1 has variance 1/3, and noise of standard deviation $s$ adds $s^2$ to each of
-# the 50. PCA drops 48 of them, so the rate should be near $48 s^2 / (2/3 + 50 s^2)$. That is 0.41 for $s = 0.1$ and 0.15
-# for $s = 0.05$, and the cell gives the same. The plane now passes as linear, although its shape has not changed.
+# the 50. PCA drops 48 of them, so the rate should be near $48 s^2 / (2/3 + 50 s^2)$. That is 0.41 for $s = 0.1$ and
+# 0.15 for $s = 0.05$, and the cell gives the same. The plane now passes as linear, although its shape has not changed.
 #
 # </details>
 #

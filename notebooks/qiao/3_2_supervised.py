@@ -5,16 +5,17 @@
 # penalty helps LDA when samples are few. This section of the paper adds the missing comparison, on six data sets with
 # every label known, and finds that **LapLDA does not beat RDA, whose penalty is the simplest of all**.
 #
-# We find the same, and every cell of our Table 2 lies within 3 points of the paper's. RDA's lead is clear only on the two
-# sets with hundreds of features or more. And on the digits, where it is largest, no projection does as well as the raw
-# pixels.
+# We find the same, and every cell of our Table 2 lies within 3 points of the paper's. RDA's lead is clear only on the
+# two sets with hundreds of features or more. And on the digits, where it is largest, no projection does as well as the
+# raw pixels.
 #
 # We first do the experiment once by hand, and then let the library repeat it. The methods are explained in
 # [section 2](2_methods.ipynb), and the data in [3.1](3_1_data.ipynb).
 #
 # **What the paper leaves open, and what we chose**, once for all data sets:
 #
-# - The grid for the penalty's weight $\alpha$ is seven powers of ten. For RDA they multiply the mean eigenvalue of $S_t$.
+# - The grid for the penalty's weight $\alpha$ is seven powers of ten. For RDA they multiply the mean eigenvalue of
+#   $S_t$.
 # - LapLDA's fixed graph has $k = 5$ neighbours, and its width $\sigma$ is the mean distance to them.
 # - LapLDAcv, which also tunes the graph, searches three values of $k$ and three multiples of that distance.
 #
@@ -62,7 +63,14 @@ profile: Profile = "paper"
 # auto falls back on labelled stand-ins where the real data cannot be had.
 data: DataMode = "auto"
 # Names, or paths to your own table or folder of images.
-datasets: TableSets = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
+datasets: TableSets = [
+    "usps",
+    "20newsgroups",
+    "waveform",
+    "satimage",
+    "letter",
+    "soybean",
+]
 # Random partitions per cell; none leaves it to the profile.
 n_splits: Splits = None
 # Folds of the cross-validation inside each training set.
@@ -90,10 +98,10 @@ lab = LabBook("qiao/3_2_supervised", profile, out_dir)
 # %% [markdown]
 # ## One partition by hand
 #
-# We take the first data set, the handwritten digits of USPS, and its first random partition into training and test rows.
-# The classifier is always the nearest neighbour (1-NN): a test row gets the class of the nearest training row. We score
-# it on the raw pixels, and then behind LDA, which is `RDA` with `alpha=0`. A scikit-learn pipeline fits both steps on the
-# training rows alone.
+# We take the first data set, the handwritten digits of USPS, and its first random partition into training and test
+# rows. The classifier is always the nearest neighbour (1-NN): a test row gets the class of the nearest training row. We
+# score it on the raw pixels, and then behind LDA, which is `RDA` with `alpha=0`. A scikit-learn pipeline fits both
+# steps on the training rows alone.
 
 # %%
 sets = lab.use(qiao.load_sets(datasets, data))
@@ -114,11 +122,12 @@ print(f"LDA to {lda[0].n_components_} directions: {lda.score(X_test, y_test):.1%
 # ### Choosing the penalty's weight
 #
 # We must not try each $\alpha$ on the test rows and keep the best, for the score would then include our own luck in
-# choosing. The paper uses *cross-validation*. Cut the training rows into five parts, called folds. Fit on four and score on
-# the fifth, in all five ways. Take the $\alpha$ with the best mean, and fit once more on all the training rows.
+# choosing. The paper uses *cross-validation*. Cut the training rows into five parts, called folds. Fit on four and
+# score on the fifth, in all five ways. Take the $\alpha$ with the best mean, and fit once more on all the training
+# rows.
 #
-# A ridge acts only in comparison with the eigenvalues of the total scatter $S_t$. So we measure $\alpha$ in units of their
-# mean, and one grid then suits pixels and word counts alike.
+# A ridge acts only in comparison with the eigenvalues of the total scatter $S_t$. So we measure $\alpha$ in units of
+# their mean, and one grid then suits pixels and word counts alike.
 
 # %%
 given = dict(n_folds=n_folds, alphas=alphas, n_neighbors=n_neighbors, energy=energy)
@@ -135,8 +144,9 @@ for alpha, score in zip(ours.alphas, search.cv_results_["mean_test_score"]):
     print(f"α = {alpha:<6g} {score:.1%} in cross-validation")
 
 # %% [markdown]
-# The score rises and falls again. With too small an $\alpha$ RDA is still LDA, and with too large a one it uses nothing but
-# the class means. `LapLDACV` does the same search for `LapLDA`, only faster. Now each method meets the test rows, once.
+# The score rises and falls again. With too small an $\alpha$ RDA is still LDA, and with too large a one it uses nothing
+# but the class means. `LapLDACV` does the same search for `LapLDA`, only faster. Now each method meets the test rows,
+# once.
 
 # %%
 tuned = LapLDACV(ours.alphas, [ours.n_neighbors], energy=ours.energy, cv=ours.n_folds)
@@ -153,8 +163,8 @@ for name, labels in predicted.items():
 #
 # ### What the methods learned
 #
-# A direction has one entry for each pixel, so it can be drawn as an image. A digit's coordinate along it is large if its
-# ink lies on the light pixels, and small if it lies on the dark ones.
+# A direction has one entry for each pixel, so it can be drawn as an image. A digit's coordinate along it is large if
+# its ink lies on the light pixels, and small if it lies on the dark ones.
 
 # %% tags=["hide-input"]
 shape = (16, 16) if first.name == "usps" else first.image_shape
@@ -175,7 +185,8 @@ with lab.optional():
 #
 # ### The digits that it gets wrong
 #
-# Each column shows a test digit that RDA gets wrong, over the training digit that lay nearest to it after the projection.
+# Each column shows a test digit that RDA gets wrong, over the training digit that lay nearest to it after the
+# projection.
 
 # %% tags=["hide-input"]
 with lab.optional():
@@ -183,7 +194,9 @@ with lab.optional():
     nearest = rda[1].kneighbors(rda[0].transform(X_test), return_distance=False)
     images = X_test.reshape(-1, *shape), X[nearest].reshape(-1, *shape)
     fig = show_mistakes(*images, y_test, predicted["RDA"])
-    lab.figure(fig, "Some of RDA's mistakes, over their nearest training images.", first)
+    lab.figure(
+        fig, "Some of RDA's mistakes, over their nearest training images.", first
+    )
 
 wrong = predicted["RDA"] != y_test
 rescued = np.sum(predicted["1-NN"][wrong] == y_test[wrong])
@@ -197,10 +210,11 @@ lab.say(
 #
 # ## Figure 2: can $S_t$ be inverted?
 #
-# One step is still missing before we can do the same on all six sets. LapLDA and GPDA have no $\alpha I$ to protect them
-# from small eigenvalues of $S_t$. Each eigenvalue is the scatter along one principal component, and one near zero makes
-# the inverse blow up. So the paper inspects the eigenvalues. On 20 Newsgroups and Satimage it first keeps only the leading
-# components that hold 98% of the variance, or *energy*, and runs those two methods there. RDA needs no such step.
+# One step is still missing before we can do the same on all six sets. LapLDA and GPDA have no $\alpha I$ to protect
+# them from small eigenvalues of $S_t$. Each eigenvalue is the scatter along one principal component, and one near zero
+# makes the inverse blow up. So the paper inspects the eigenvalues. On 20 Newsgroups and Satimage it first keeps only
+# the leading components that hold 98% of the variance, or *energy*, and runs those two methods there. RDA needs no such
+# step.
 
 # %% tags=["hide-input"]
 check(Share, energy=energy)
@@ -228,8 +242,8 @@ lab.figure(fig, caption, sets, save="figure2")
 # Each axis runs over all features, as in the paper. On both sets that it names, a small share of the components holds
 # nearly all of the variance, but for different reasons. Satimage's features are strongly correlated, so its curve drops
 # steeply and then flattens; its $S_t$ does have an inverse. 20 Newsgroups has far fewer training rows than features, so
-# most eigenvalues are exactly zero and $S_t$ is singular, however evenly the variance is spread over the others. USPS gets
-# no PCA step, yet its curve plunges at the end. Those last components are the ones that LDA magnified above.
+# most eigenvalues are exactly zero and $S_t$ is singular, however evenly the variance is spread over the others. USPS
+# gets no PCA step, yet its curve plunges at the end. Those last components are the ones that LDA magnified above.
 #
 # ## The whole experiment
 #
@@ -244,14 +258,15 @@ lab.figure(fig, caption, sets, save="figure2")
 # | 1-NN (ours) | no projection at all | nothing |
 #
 # `GPDA` has nothing to choose, since with every sample labelled it [is plain LDA](2_methods.ipynb) for any $\alpha$. So
-# **the paper's GPDA column is an LDA column**. The library defines the five as follows; `RDACV` is our search above, packaged.
+# **the paper's GPDA column is an LDA column**. The library defines the five as follows; `RDACV` is our search above,
+# packaged.
 
 # %%
 lab.show_source(qiao.supervised_methods)
 
 # %% [markdown]
-# The first run takes a few minutes, and after that the results come from a cache. If you change a setting, the cells of the
-# table that it touches are no longer held against the paper.
+# The first run takes a few minutes, and after that the results come from a cache. If you change a setting, the cells of
+# the table that it touches are no longer held against the paper.
 
 
 # %% tags=["experiment"]
@@ -289,15 +304,15 @@ lab.show_scores(TABLE2, table2, caption, leaders)
 
 # %% [markdown]
 # The partition that we did by hand was typical: on USPS, RDA leads LapLDA by a wide margin, and LapLDA leads plain LDA.
-# RDA also leads on 20 Newsgroups. Waveform shows how much a penalty can do, since either one lifts LDA by a long way; but
-# it hardly matters which. On Satimage, Letter and Soybean the four projections lie close together. Tuning the graph as
-# well, at nine times the number of settings, never adds as much as a point.
+# RDA also leads on 20 Newsgroups. Waveform shows how much a penalty can do, since either one lifts LDA by a long way;
+# but it hardly matters which. On Satimage, Letter and Soybean the four projections lie close together. Tuning the graph
+# as well, at nine times the number of settings, never adds as much as a point.
 #
 # ### Which differences are real?
 #
 # The standard deviations in the table are a poor guide to that, because a hard partition is hard for every method. All
-# methods get the same partitions, so we can subtract RDA's score sample by sample, which cancels much of the luck. We call
-# the difference a *gain*. Its interval allows for the luck that is left, of the samples and of the partitions;
+# methods get the same partitions, so we can subtract RDA's score sample by sample, which cancels much of the luck. We
+# call the difference a *gain*. Its interval allows for the luck that is left, of the samples and of the partitions;
 # [the rule](../../docs/claims.md) says how.
 
 # %% tags=["hide-input"]
@@ -310,17 +325,17 @@ with lab.optional():
     lab.figure(gain_panels(gain, "RDA"), caption, sets, save="table2_gains")
 
 # %% [markdown]
-# LapLDA with its fixed graph is nowhere clearly ahead of RDA. With a tuned graph it is so on Letter alone, by about half a
-# point. The paper makes three claims about these two methods, and the same rule judges each. Where a claim covers several
-# comparisons, their intervals are widened so that they hold together.
+# LapLDA with its fixed graph is nowhere clearly ahead of RDA. With a tuned graph it is so on Letter alone, by about
+# half a point. The paper makes three claims about these two methods, and the same rule judges each. Where a claim
+# covers several comparisons, their intervals are widened so that they hold together.
 
 # %%
 lab.judge("rda_on_wide", "rda_on_most", "rda_keeps_up", margin=claim_margin)
 
 # %% [markdown]
-# RDA's lead is plain where there are hundreds of features. Elsewhere the two lie within about a point of each other, too
-# near to say that RDA wins on most sets. That is enough for the paper's message: on these data the graph gives next to
-# nothing that a ridge does not.
+# RDA's lead is plain where there are hundreds of features. Elsewhere the two lie within about a point of each other,
+# too near to say that RDA wins on most sets. That is enough for the paper's message: on these data the graph gives next
+# to nothing that a ridge does not.
 #
 # The paper also sets LapLDA against GPDA, as local against global information.
 
@@ -328,8 +343,8 @@ lab.judge("rda_on_wide", "rda_on_most", "rda_keeps_up", margin=claim_margin)
 lab.judge("laplda_on_some", "gpda_on_news", margin=claim_margin)
 
 # %% [markdown]
-# As GPDA is LDA here, these two claims really compare a penalty with none. LapLDA's large gain on Waveform is therefore no
-# evidence for locality: RDA gains as much there without any graph.
+# As GPDA is LDA here, these two claims really compare a penalty with none. LapLDA's large gain on Waveform is therefore
+# no evidence for locality: RDA gains as much there without any graph.
 #
 # ### Was any reduction needed?
 #
@@ -346,15 +361,16 @@ lab.show_gains(TABLE2, scores)
 lab.judge("no_reduction", margin=claim_margin)
 
 # %% [markdown]
-# On USPS and Satimage the raw features beat RDA. There a projection makes the data smaller but no easier, and the winning
-# penalty is the one that does the least harm. On the other four sets RDA does help, and most on 20 Newsgroups and Waveform.
-# Nor are the labels idle: as many random directions do far worse everywhere. Whitened PCA comes within a point of RDA on
-# USPS and Waveform, and falls far behind on the documents.
+# On USPS and Satimage the raw features beat RDA. There a projection makes the data smaller but no easier, and the
+# winning penalty is the one that does the least harm. On the other four sets RDA does help, and most on 20 Newsgroups
+# and Waveform. Nor are the labels idle: as many random directions do far worse everywhere. Whitened PCA comes within a
+# point of RDA on USPS and Waveform, and falls far behind on the documents.
 #
 # ## How near are we to the paper?
 #
-# Our partitions are not the authors', so the numbers cannot be equal. A cell **matches** the paper within 1 point, or within
-# the 95% range by which two such means differ by chance (never more than 3 points). It is **close** within 3 points.
+# Our partitions are not the authors', so the numbers cannot be equal. A cell **matches** the paper within 1 point, or
+# within the 95% range by which two such means differ by chance (never more than 3 points). It is **close** within 3
+# points.
 
 # %%
 lab.compare(TABLE2, table2)
@@ -373,8 +389,8 @@ lab.show_misses(TABLE2, table2)
 #
 # ### Was the grid wide enough?
 #
-# A comparison is unfair if one method's best setting was never tried. A choice at either end of the grid may mean that the
-# best $\alpha$ lies outside it, so we count what LapLDA chose.
+# A comparison is unfair if one method's best setting was never tried. A choice at either end of the grid may mean that
+# the best $\alpha$ lies outside it, so we count what LapLDA chose.
 
 # %% tags=["hide-input"]
 titles = {dataset.name: dataset.title for dataset in sets}
@@ -386,15 +402,15 @@ caption = "How many partitions chose each α (the columns) for LapLDA."
 lab.table(counts.rename_axis(index=None, columns=None), caption, sets)
 
 # %% [markdown]
-# On USPS, where LapLDA loses most, the choice lies well inside the grid. Elsewhere some partitions do choose an end, but
-# little lies beyond. At the small end LapLDA is already all but LDA. At the large end the graph has all but replaced $S_t$,
-# unless its edges are very short. Choices scattered over the whole grid mean that cross-validation can hardly tell the
-# values apart on that set.
+# On USPS, where LapLDA loses most, the choice lies well inside the grid. Elsewhere some partitions do choose an end,
+# but little lies beyond. At the small end LapLDA is already all but LDA. At the large end the graph has all but
+# replaced $S_t$, unless its edges are very short. Choices scattered over the whole grid mean that cross-validation can
+# hardly tell the values apart on that set.
 #
 # ### How the two blank cells were filled
 #
-# LapLDAcv tries 7 × 3 × 3 settings on 5 folds of 30 partitions. The authors gave up on that for the two largest sets. But
-# one decomposition can serve a whole grid of $\alpha$. For one graph, with $R = X^\top L X$, solve
+# LapLDAcv tries 7 × 3 × 3 settings on 5 folds of 30 partitions. The authors gave up on that for the two largest sets.
+# But one decomposition can serve a whole grid of $\alpha$. For one graph, with $R = X^\top L X$, solve
 # $R\,\mathbf{t} = r\, S_t \mathbf{t}$, and put the solutions in the columns of $T$. Then $T^\top S_t T = I$ and
 # $T^\top R\, T = \operatorname{diag}(r)$. In that basis $S_t + \alpha R$ is diagonal for **every** $\alpha$, so
 #

@@ -331,7 +331,9 @@ lab.show_misses(TABLE3, table3)
 judged = table3[table3.verdict.isin(JUDGED)]
 fig, axes = panel_grid(len(sets), width=7.2, height=3.7, columns=1)
 for ax, dataset in zip(axes, sets):
-    for method, rows in best[best.dataset == dataset.name].groupby("method", sort=False):
+    for method, rows in best[best.dataset == dataset.name].groupby(
+        "method", sort=False
+    ):
         plot_mean(ax, rows, "unlabelled_per_subject", label=method)
     ax.set(title=plain(dataset.title), xticks=rows.unlabelled_per_subject.unique())
     ax.set(xlabel="unlabelled samples per class", ylabel="error (%)")

@@ -73,7 +73,14 @@ profile: Profile = "paper"
 # auto falls back on labelled stand-ins where the real data cannot be had.
 data: DataMode = "auto"
 # Names, or paths to your own table or folder of images.
-datasets: TableSets = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
+datasets: TableSets = [
+    "usps",
+    "20newsgroups",
+    "waveform",
+    "satimage",
+    "letter",
+    "soybean",
+]
 # Random partitions per experiment; none leaves it to the profile.
 n_splits: Splits = None
 # Training samples on each of the four manifolds of the first issue.
@@ -157,7 +164,9 @@ for ax, d in zip(axes, (1, 2, 3)):
     i, j = sparse.triu(knn_graph(X, 5)).nonzero()
     across = np.column_stack([i, j])[y[i] != y[j]]
     for label, colour, marker in [(0, SKY, "o"), (1, ORANGE, "^")]:
-        ax.scatter(*side[y == label].T, 6, colour, marker=marker, label=f"class {label}")
+        ax.scatter(
+            *side[y == label].T, 6, colour, marker=marker, label=f"class {label}"
+        )
     style = dict(colors=BLACK, linewidths=0.4, zorder=0, label="wrong edge")
     ax.add_collection(LineCollection(side[across], **style))
     ax.set(title=f"d = {d}: {len(across)} of {len(i)} wrong", xlabel="feature 1")
@@ -343,11 +352,17 @@ def as_laplda_sees(X, split, settings):
 
 def wrong_in_table(X, y, split, settings):
     train, _ = as_laplda_sees(X, split, settings)
-    return {"wrong": wrong_edges(knn_graph(train, settings.n_neighbors), y[split.train])}
+    return {
+        "wrong": wrong_edges(knn_graph(train, settings.n_neighbors), y[split.train])
+    }
 
 
 def wrong_in_faces(X, y, split, settings):
-    return {"wrong": wrong_edges(knn_graph(X[split.seen], settings.n_neighbors, "cosine"), y[split.seen])}
+    return {
+        "wrong": wrong_edges(
+            knn_graph(X[split.seen], settings.n_neighbors, "cosine"), y[split.seen]
+        )
+    }
 
 
 lab.runs_with(datasets=datasets)
@@ -458,16 +473,23 @@ for k, scale in product((2, 20), (0.25, 4)):
 def table_grid(X, y, split, settings, alpha):
     y, (train, test), rows = class_codes(y), as_laplda_sees(X, split, settings), []
     for k, scale in product(settings.neighbour_grid, settings.sigma_grid):
-        laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma_scale=scale).fit(train, y[split.train])
+        laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma_scale=scale).fit(
+            train, y[split.train]
+        )
         right = count_right(laplda.transform(train), laplda.transform(test), y, split)
         rows.append({"k": k, "sigma": scale, "score": 100 * right / len(test)})
     return rows
 
 
 def face_grid(X, y, split, settings, grid):
-    graphs = {(k, scale): knn_graph(X[split.seen], k, sigma_scale=scale) for k, scale in grid}
+    graphs = {
+        (k, scale): knn_graph(X[split.seen], k, sigma_scale=scale) for k, scale in grid
+    }
     errors = qiao.errors_by_graph(X, y, split, graphs)
-    return [{"k": k, "sigma": scale, "score": 100 - error} for (k, scale), error in errors.items()]
+    return [
+        {"k": k, "sigma": scale, "score": 100 - error}
+        for (k, scale), error in errors.items()
+    ]
 
 
 lab.runs_with(alpha=alpha, neighbour_grid=neighbour_grid, sigma_grid=sigma_grid)

@@ -1,18 +1,23 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 4.2: remedies (Table 4, the second Figure 3)
 #
-# If [wrong edges](4_1_why_locality_fails.ipynb) are the trouble, there are two ways out. **Use what you know** to mend
-# the graph: the labels, or the physics of lighting. Or **stop relying on nearest neighbours** to build it. The paper
-# tests the first way, and only sketches the second. We run both.
+# [Section 4.1](4_1_why_locality_fails.ipynb) traced the trouble to *wrong edges*, which join samples of different classes. The paper suggests two ways out. **Use what you know** to mend the graph: the labels, or the physics of lighting. Or **stop relying on nearest neighbours** to build it. It tests the first way and only sketches the second. We run both.
+#
+# | Remedy | The paper reports | We find |
+# |---|---|---|
+# | Delete the edges between classes | About 2 points on the two largest tables | No gain that we can tell from chance |
+# | Discard the leading principal components | SDA's error falls by 13 points | It falls by 20 |
+# | Build the graph by sparse mixes, or learn it | No experiment | Both beat the nearest neighbours, by less than it first seems |
+#
+# You need LapLDA and SDA from [section 2](2_methods.ipynb), and the one-label task of [section 3.3](3_3_semi_supervised.ipynb).
 #
 # **What the paper leaves open, and what we chose**
 #
 # - Table 4 uses the settings of [Table 2](3_2_supervised.ipynb), with the PCA step on the same two sets.
 # - Pruned SDA keeps 100 principal components after those it discards, and builds its graph there.
-# - The two non-local graphs come from other papers by the same authors, which we implement from memory. There are no
-#   published numbers here to compare them with.
+# - The paper gives no equations for the two non-local graphs, and we did not have its sources. They are our reading of its description, and there are no published numbers to compare them with.
 
-# %%
+# %% tags=["hide-input"]
 import warnings
 
 import matplotlib.pyplot as plt
@@ -20,12 +25,19 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
-from subspace_lab import GPDA, LPP, SPP, GoLPP, PrunedPCA
+from subspace_lab import GPDA, LPP, SPP, GoLPP, LapLDACV, PrunedPCA
 from subspace_lab.data import load
 from subspace_lab.experiments import gains
 from subspace_lab.experiments.cases import per_split
-from subspace_lab.experiments.curves import as_error, error_curve, error_curves, in_all_dimensions
+from subspace_lab.experiments.curves import (
+    as_error,
+    error_curve,
+    error_curves,
+    in_all_dimensions,
+)
 from subspace_lab.experiments.halves import chosen_on_half
 from subspace_lab.methods.graphs import knn_graph, neighbours
 from subspace_lab.methods.learned_graphs import sparse_weights
@@ -43,72 +55,132 @@ from subspace_lab.notebook import (
     Whole,
     check,
 )
-from subspace_lab.papers import qiao, verdict
+from subspace_lab.papers import agreement_summary, qiao, verdict
 from subspace_lab.papers.agreement import comparable
 from subspace_lab.papers.qiao import PRINTED_ERRORS, TABLE4
 from subspace_lab.report import COLOURS, by_method, montage, plot_mean, show_image
-from subspace_lab.report.plots import BLACK, GREY, forest
+from subspace_lab.report.plots import (
+    BLACK,
+    BLUE,
+    GREY,
+    RED,
+    forest,
+    legend_above,
+    panels,
+)
 from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Fixes the random partitions.
-profile: Profile = "paper"  # quick uses 3 partitions for Table 4 and 2 for the figure, not 30; and 1 for SPP, not 5.
-data: DataMode = "auto"  # auto falls back on labelled stand-ins where the real data cannot be had.
+# Fixes the random partitions.
+seed: Seed = 0
+# quick uses 3 partitions for Table 4, 2 for the figure and 1 for SPP.
+profile: Profile = "paper"
+# auto falls back on labelled stand-ins where the real data cannot be had.
+data: DataMode = "auto"
 # For Table 4: names, or paths to your own table or folder of images.
-datasets: TableSets = ["usps", "20newsgroups", "waveform", "satimage", "letter", "soybean"]
-n_splits: Splits = None  # Random partitions per cell; none leaves it to the profile. SPP gets at most 5.
-n_folds: Count = 5  # Folds of the cross-validation inside each training set.
-alphas: Several[Positive] = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0]  # LapLDA's grid for α.
-n_neighbors: Count = 5  # LapLDA's k.
-energy: Share = 0.98  # Variance kept before LapLDA, on 20 Newsgroups and Satimage.
-discarded: Several[Whole] = [0, 1, 2, 3, 4, 6, 10]  # Leading principal components that pruned SDA drops.
-n_kept: Count = 100  # Principal components kept, for pruned SDA and for the non-local graphs.
-n_unlabelled: Count = 4  # Unlabelled images per person for the non-local graphs.
-tolerance: Positive = 0.05  # The most error that SPP may leave, as a share of the samples' spread.
-own_methods: list[str] = []  # Further methods, each as "NAME=SOURCE:OBJECT".
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+datasets: TableSets = [
+    "usps",
+    "20newsgroups",
+    "waveform",
+    "satimage",
+    "letter",
+    "soybean",
+]
+# Random partitions per cell; none leaves it to the profile. SPP gets at most 5.
+n_splits: Splits = None
+# Folds of the cross-validation inside each training set.
+n_folds: Count = 5
+# LapLDA's grid for α.
+alphas: Several[Positive] = [0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0]
+# LapLDA's k.
+n_neighbors: Count = 5
+# Variance kept before LapLDA, on 20 Newsgroups and Satimage.
+energy: Share = 0.98
+# Leading principal components that pruned SDA drops.
+discarded: Several[Whole] = [0, 1, 2, 3, 4, 6, 10]
+# Principal components kept, for pruned SDA and for the non-local graphs.
+n_kept: Count = 100
+# Unlabelled images per person for the non-local graphs.
+n_unlabelled: Count = 4
+# The most error that SPP may leave, as a share of the samples' spread.
+tolerance: Positive = 0.05
+# Further methods, each as "NAME=SOURCE:OBJECT".
+own_methods: list[str] = []
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("qiao/4_2_remedies", profile, out_dir)
 check(Several[Whole], discarded=discarded)
 check(Count, n_kept=n_kept, n_unlabelled=n_unlabelled)
 check(Positive, tolerance=tolerance)
-warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")  # a very narrow σ leaves LPP few directions
+# A very narrow σ leaves LPP few directions, and it says so.
+warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")
+TOY = "a toy case"
 
 # %% [markdown]
-# ## Use the labels: Table 4
+# ## Table 4: use the labels
 #
-# When every sample has a label, the wrong edges are known. Class-specific LapLDA builds the graph of Eq. 4, and then
-# deletes every edge between two classes.
+# When every sample has a label, the wrong edges are known. *Class-specific* LapLDA [23, 26] builds the graph of Eq. 4, and then sets $s_{ij} = 0$ wherever $i$ and $j$ belong to different classes. The penalty then pulls together only what belongs together.
+#
+# ### One partition by hand
+#
+# How much of the graph does that remove? We take the first partition of the first set, count the edges, and score both forms of `LapLDACV` with the nearest neighbour.
 
 # %%
-lab.show_source(qiao.class_specific_methods)
+sets = lab.use(qiao.load_sets(datasets, data))
+chosen = dict(n_folds=n_folds, alphas=alphas, n_neighbors=n_neighbors, energy=energy)
+cases = qiao.supervised_cases(sets, seed, profile, n_splits, **chosen)
+X, y = cases[0].dataset.X, cases[0].dataset.y
+split, ours = cases[0].splits[0], cases[0].settings
+
+i, j = knn_graph(X[split.train], ours.n_neighbors).nonzero()
+print(f"{np.mean(y[split.train][i] != y[split.train][j]):.0%} of the edges are wrong")
+
+laplda = LapLDACV(ours.alphas, [ours.n_neighbors], energy=ours.energy, cv=ours.n_folds)
+for deleted in (False, True):
+    laplda.set_params(class_specific=deleted)
+    model = make_pipeline(laplda, KNeighborsClassifier(1))
+    model.fit(X[split.train], y[split.train])
+    accuracy = model.score(X[split.test], y[split.test])
+    print(f"with them {'deleted' if deleted else 'kept'}: {accuracy:.1%}")
+
+# %% [markdown]
+# @@HAND
+#
+# ### All six sets
+#
+# One partition cannot settle so small a difference. Here is the same on all thirty of each set.
 
 
 # %% tags=["experiment"]
 def methods(settings):
     reducers = qiao.class_specific_methods(settings)
-    # To add a method, give it a line like the next. Any scikit-learn transformer will do.
+    # Add any scikit-learn transformer with a line like this:
     # reducers["LDA"] = GPDA(energy=settings.energy)
     return reducers
 
 
-sets = lab.use(qiao.load_sets(datasets, data))
-chosen = dict(n_folds=n_folds, alphas=alphas, n_neighbors=n_neighbors, energy=energy)
-cases = qiao.supervised_cases(sets, seed, profile, n_splits, **chosen)
 scores = TABLE4.run(cases, methods, own=own_methods)
 table4 = lab.score_table(TABLE4, scores)
-
-# %%
-lab.show_scores(TABLE4, table4, "Table 4. Accuracy (%): mean ± standard deviation over the partitions.")
+caption = "Table 4. Accuracy (%): mean ± standard deviation over the partitions."
+lab.show_scores(TABLE4, table4, caption)
 lab.show_gains(TABLE4, scores)
-lab.compare(TABLE4, table4)
+
+# %% [markdown]
+# The first column repeats Table 2's. The second is nearly the same in every row: only on Letter do our two columns lie
+# a whole point apart. The paper's lie two points apart on USPS and 20 Newsgroups, so its second column is the one that
+# we miss by most.
+
+# %% tags=["hide-input"]
+lab.say(agreement_summary(table4), sources=sets)
 lab.show_misses(TABLE4, table4)
 
 # %% [markdown]
-# The first column is Table 2's. What matters is the gain of the second over it.
+# What the paper claims is a *gain*. Both columns come from the same partitions, so we can take their difference on
+# each, which removes the luck of the partition.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
     gain = gains(scores, "LapLDA").query("method == 'class-specific LapLDA'")
     fig, ax = plt.subplots(figsize=(5, 2.6))
@@ -116,19 +188,18 @@ with lab.optional():
     ax.set_xlabel("gain (points)")
     lab.figure(fig, "Gains with 95% intervals, hollow where those include 0.", sets)
     printed = by_method(comparable(table4), "dataset", "published")
-    lab.say(f"The paper's gains: {listed(printed['class-specific LapLDA'] - printed.LapLDA)}.")
+    printed_gain = printed["class-specific LapLDA"] - printed.LapLDA
+    lab.say(f"The paper's gains: {listed(printed_gain)}.")
 
 # %%
 lab.judge("class_specific")
 
 # %% [markdown]
-# The cells come back, but the gain that the paper finds in them does not. It does not give its $k$, and a denser graph
-# has more wrong edges to delete; [other readings](../beyond/readings.ipynb) tries that.
+# The verdict is inconclusive, but the intervals say more than that. On neither large set do they reach the two points that the paper reports. The paper does not give its $k$, and a denser graph has more wrong edges to delete; the first exercise and [other readings](../beyond/readings.ipynb) try that. It also stands to reason that the gain is small. With every sample labelled, LDA's own objective already keeps the classes apart, and cross-validation turns a harmful penalty down.
 #
-# ## Use what is known about light: the second Figure 3
+# ## Figure 3 (the second): use what is known about light
 #
-# With one label per person there is nothing to prune the graph by. But we know what varies most in these images: the
-# lamp. The leading principal components should therefore be patterns of light, and can be thrown away.
+# The paper has two figures with the number 3, and this is the later one. With one label per person there are no labels to delete edges by. But we know what varies most in these images: the direction of the light. PCA sorts directions by variance, so its leading components should be patterns of light. *Pruning* throws those away, before the graph is built. If $V$ holds them as columns, a centred image $\mathbf{x}$ becomes $\mathbf{x} - VV^\top\mathbf{x}$.
 
 # %%
 pie = lab.use(load(qiao.FACES, data=data))
@@ -138,7 +209,19 @@ pca = PrunedPCA(10).fit(faces.X[example.splits[0].seen])
 shown = faces.X[faces.y == faces.y[0]][::4][:10] - pca.mean_
 without = shown - shown @ pca.components_[:3].T @ pca.components_[:3]
 
-fig, axes = plt.subplots(3, figsize=(8.5, 3.5))
+# The graph joins each training image to its two nearest.
+seen = example.splits[0].seen
+centred = faces.X[seen] - pca.mean_
+for count in (0, 3):
+    V = pca.components_[:count].T
+    nearest = neighbours(centred - centred @ V @ V.T, 2)[0]
+    wrong = np.mean(faces.y[seen][nearest] != faces.y[seen][:, None])
+    lab.say(
+        f"With {count} discarded, {wrong:.0%} of the edges are wrong.", sources=faces
+    )
+
+# %% tags=["hide-input"]
+fig, axes = plt.subplots(3, figsize=(7.2, 3.1))
 strips = {
     "The first ten principal components": pca.components_,
     "One person": shown + pca.mean_,
@@ -150,98 +233,141 @@ for ax, (title, rows) in zip(axes, strips.items()):
 lab.figure(fig, "What pruning removes.", faces)
 
 # %% [markdown]
-# Now SDA, with the paper's settings and all 29 unlabelled images per person, on the components that remain. The
-# errors are for all 67 directions.
-
-# %%
-lab.show_source(qiao.pruned_sda)
+# The first components show no one in particular: they light one side of a face against the other, or the top against the bottom. Without them, the ten images of one person look much more alike, though the sharp edges of the shadows remain.
+#
+# Now we run SDA on the components that are left, with the paper's settings and all 29 unlabelled images per person. `PrunedPCA` does the first step. The errors are for all 67 directions.
 
 # %%
 lab.runs_with(discarded=discarded, n_kept=n_kept)
-[whole_pool] = qiao.one_label_cases([pie], [29], lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2), seed)
-pruned = per_split(qiao.pruned_sda, [whole_pool], [(count, n_kept) for count in discarded])
-sda = in_all_dimensions(error_curves([whole_pool], {"SDA": qiao.one_label_methods(whole_pool.settings)["SDA"]}))
-lab.record(pd.concat([sda, pruned[pruned.discarded > 0].assign(method="pruned SDA")]), "figure3b", ["discarded"])
+repeats = lab.repeats(n_splits, profile, paper=qiao.N_SPLITS, quick=2)
+[whole_pool] = qiao.one_label_cases([pie], [29], repeats, seed)
+windows = [(count, n_kept) for count in discarded]
+pruned = per_split(qiao.pruned_sda, [whole_pool], windows)
+unpruned = {"SDA": qiao.one_label_methods(whole_pool.settings)["SDA"]}
+sda = in_all_dimensions(error_curves([whole_pool], unpruned))
+both = pd.concat([sda, pruned[pruned.discarded > 0].assign(method="pruned SDA")])
+lab.record(both, "figure3b", ["discarded"])
 original = sda.score
 
 curve = pruned.groupby("discarded").score.agg(error="mean", sd="std")
 best = curve.error.round(9).idxmin()
-lab.save(curve.reset_index().assign(original=original.mean(), dataset=faces.name, data=faces.origin), "figure3b")
+about = dict(original=original.mean(), dataset=faces.name, data=faces.origin)
+lab.save(curve.reset_index().assign(**about), "figure3b")
+lab.table(curve.T, "Error (%) by the number of components discarded.", faces, digits=1)
 
-# %%
+# %% tags=["hide-input"]
 fig, ax = plt.subplots(figsize=(7, 3.6))
-flat = pd.DataFrame([{"discarded": count, "score": error} for count in curve.index[[0, -1]] for error in original])
+flat = pd.concat([sda.assign(discarded=count) for count in curve.index[[0, -1]]])
 plot_mean(ax, flat, "discarded", label="SDA", marker="")
 plot_mean(ax, pruned, "discarded", label="pruned SDA")
 if faces.origin == "real":
-    for method, label in {"SDA": "the paper's SDA", "pruned SDA": "the paper's best pruned"}.items():
-        ax.axhline(PRINTED_ERRORS[method], color=COLOURS[method], linestyle=":", label=label)
-ax.set(xlabel="leading principal components discarded", ylabel="error (%)", xticks=curve.index)
-fig.legend(loc="outside right upper")
-caption = "Figure 3 (the second). SDA on the pixels and on pruned subspaces: mean ± standard deviation."
-lab.figure(fig, caption, faces, save="figure3b")
+    labels = {"SDA": "the paper's SDA", "pruned SDA": "the paper's best pruned"}
+    for method, label in labels.items():
+        ax.axhline(
+            PRINTED_ERRORS[method], color=COLOURS[method], linestyle=":", label=label
+        )
+ax.set(xlabel="leading principal components discarded", ylabel="error (%)")
+ax.set_xticks(curve.index)
+legend_above(fig)
+caption = "Figure 3 (the second). SDA on the pixels and on pruned subspaces:"
+lab.figure(fig, f"{caption} mean ± standard deviation.", faces, save="figure3b")
 
-# %%
+# %% [markdown]
+# @@CURVE
+
+# %% tags=["hide-input"]
 gap = curve.error[best] - PRINTED_ERRORS["pruned SDA"]
 lab.say(
-    f"The error goes from {original.mean():.1f}% to {curve.error[best]:.1f}% with {best} discarded, a number picked on "
-    f"the test set. The paper goes from {PRINTED_ERRORS['SDA']}% to {PRINTED_ERRORS['pruned SDA']}%.",
+    f"The error goes from {original.mean():.1f}% to {curve.error[best]:.1f}% with "
+    f"{best} discarded, a number picked on the test set. The paper goes from "
+    f"{PRINTED_ERRORS['SDA']}% to {PRINTED_ERRORS['pruned SDA']}%.",
     sources=faces,
 )
 lab.judge("pruning")
 if not lab.no_verdict:
     word = verdict(gap, curve.sd[best], len(whole_pool.splits), qiao.N_SPLITS)
-    lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points. By the rule for table cells: **{word}**.")
+    lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points: **{word}**.")
 
 # %% [markdown]
-# The curve's value at 0 discarded is not the original SDA: the images there are already centred and cut down to the
-# leading components. So the gain has two parts, and only the drop along the curve is owed to the lighting.
-#
-# The paper does not say how many components it keeps after the discarded ones, so that is the first suspect for any
-# gap; [other readings](../beyond/readings.ipynb) varies it.
+# The paper does not say how many components it keeps after the discarded ones, so that is the first suspect for the gap; [other readings](../beyond/readings.ipynb) varies it. Pruning fails as soon as its premise does: where the largest variation *is* the class, as with digits, it throws away the signal.
 #
 # ## Graphs without nearest neighbours
 #
-# ### The sparse graph (SPP)
+# ### SPP: the sparse graph
 #
-# Write each sample as a mix of all the others, with as little total weight as possible:
+# Light adds up: a face lit from both sides is the sum of the same face lit from each. So the images that explain a face best may lie far from it. *Sparsity preserving projection* [29] writes each sample as a mix of all the others, with as little total weight as possible:
 #
-# $$\min_{\mathbf{s}_i} \lVert \mathbf{s}_i \rVert_1 \quad \text{such that} \quad
-# \Bigl\lVert \mathbf{x}_i - \sum_{j \ne i} s_{ij} \mathbf{x}_j \Bigr\rVert \le \varepsilon, \quad \sum_j s_{ij} = 1 .$$
+# $$
+# \min_{\mathbf{s}_i} \lVert \mathbf{s}_i \rVert_1, \quad
+# \Bigl\lVert \mathbf{x}_i - \sum_{j \ne i} s_{ij} \mathbf{x}_j \Bigr\rVert \le \varepsilon, \quad \sum_j s_{ij} = 1 .
+# $$
 #
-# The weights are the graph. They may join samples that lie far apart, and that suits faces: light adds up, so a face
-# lit from the front is a mix of the same face lit from either side. In this toy case the nearest sample, a stranger,
-# is passed over for the two distant ones that add up to the target.
+# The sum of absolute values, $\lVert \cdot \rVert_1$, tends to make most weights exactly zero. The others are the edges of the graph, and nobody has to choose a $k$. In this toy case an image has three pixels. The target is lit from both sides, and its nearest image shows a stranger.
 
 # %%
-target = np.array([1.0, 1.0, 0.0])
-others = np.array([[2.0, 0.0, 0.0], [0.0, 2.0, 0.0], [1.0, 1.0, 0.5]])  # lit from the left, the right; a stranger
-
-assert np.linalg.norm(others - target, axis=1).argmin() == 2
-assert np.allclose(sparse_weights(target, others, tolerance=1e-4), [0.5, 0.5, 0], atol=1e-3)
+target = np.array([1, 1, 0])
+others = np.array([[2, 0, 0], [0, 2, 0], [1, 1, 0.5]])
+found = {
+    "distance": np.linalg.norm(others - target, axis=1),
+    "sparse weight": sparse_weights(target, others, tolerance=1e-4),
+}
+names = ["lit from the left", "lit from the right", "a stranger"]
+lab.table(pd.DataFrame(found, names), "Three images, as seen from the target.", TOY)
 
 # %% [markdown]
-# SPP then keeps the directions along which those mixes remain most accurate.
+# The stranger is passed over, since nothing could cancel that third pixel. From here `SPP` goes on like LLE. It keeps the directions in which the mixes stay most accurate, by minimising $\lVert (I - S)X\mathbf{w} \rVert^2$ at a fixed $\lVert X\mathbf{w} \rVert^2$, with the samples as the rows of $X$. That is the eigenproblem
 #
-# ### The learned graph (GoLPP)
+# $$
+# X^\top (I - S)^\top (I - S) X \mathbf{w} = \lambda\, X^\top X \mathbf{w},
+# $$
 #
-# Neighbours are poor in the original space, so find them in the projected one. GoLPP minimises over both
+# and we want its smallest eigenvalues. The graph fails where samples far outnumber dimensions. Almost any few samples can then rebuild a given one, and the mix says little about its class.
 #
-# $$\sum_{ij} s_{ij} \lVert W^\top(\mathbf{x}_i - \mathbf{x}_j) \rVert^2 + \eta \sum_{ij} s_{ij} \ln s_{ij},
-# \qquad \sum_j s_{ij} = 1, \quad W^\top X^\top X W = I .$$
+# ### GoLPP: the learned graph
 #
-# For a fixed graph the best $W$ solves an eigenproblem, and for a fixed $W$ each row of the best graph is a softmax
-# of the projected distances. Taking turns can only lower the objective, though not always to its least value.
+# Neighbours are poor in the original space, so why not find them in the projected one? That is circular, since the projection comes from the graph. *Graph-optimised LPP* puts both into one objective:
+#
+# $$
+# \sum_{ij} s_{ij} \lVert W^\top(\mathbf{x}_i - \mathbf{x}_j) \rVert^2 + \eta \sum_{ij} s_{ij} \ln s_{ij},
+# $$
+#
+# with $\sum_j s_{ij} = 1$ and $W^\top X^\top X W = I$. The first term is LPP's. Alone, it would put each row's whole weight on one neighbour, and the second term spreads it. We minimise by taking turns.
+#
+# 1. **Hold $W$.** With $d_{ij}$ the projected distance and a Lagrange multiplier $\mu_i$ for the row's sum, the derivative by $s_{ij}$ is $d_{ij}^2 + \eta(\ln s_{ij} + 1) - \mu_i$. It vanishes at $s_{ij} \propto e^{-d_{ij}^2/\eta}$, a *softmax*.
+# 2. **Hold $S$.** What is left is LPP's eigenproblem, with the Laplacian of $S + S^\top$.
+#
+# Our toy case has two classes, which differ in the first of five features. The other four are noise. We *whiten* the data first, so that $X^\top X = I$ and the eigenproblem is an ordinary one.
 
 # %%
-X, eta = np.random.RandomState(seed).standard_normal((40, 5)), 0.01
-Y = GoLPP(2, eta, max_iter=1).fit_transform(X)  # W after one round
-squared = pairwise_distances(Y / np.linalg.norm(Y, axis=0)) ** 2 + np.diag(np.full(40, np.inf))
+side = np.arange(60) % 2
+points = np.random.RandomState(seed).standard_normal((60, 5))
+points[:, 0] = 0.3 * points[:, 0] + 2 * side
+Z = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).U
 
-assert np.allclose(GoLPP(2, eta, max_iter=2).fit(X).graph_, softmax(-squared / eta, axis=1))
-assert np.all(np.diff(GoLPP(2, eta).fit(X).objective_) <= 1e-12)
+Y, eta, rounds = Z, 0.01, []  # the first graph uses all five directions
+for _ in range(4):
+    squared = pairwise_distances(Y) ** 2 + np.diag(np.full(60, np.inf))
+    S = softmax(-squared / eta, axis=1)
+    L = np.diag((S + S.T).sum(axis=1)) - (S + S.T)
+    Y = Z @ np.linalg.eigh(Z.T @ L @ Z).eigenvectors[:, :1]
+    rounds.append(S[side[:, None] != side].sum() / 60)
+
+shares = ", ".join(f"{share:.1%}" for share in rounds)
+lab.say(f"Weight on wrong edges, round by round: {shares}.", sources=TOY)
 
 # %% [markdown]
+# @@GOLPP
+
+# %%
+by_library = GoLPP(1, eta).fit_transform(points)
+lab.say(
+    f"They correlate by {abs(np.corrcoef(Y.T, by_library.T)[0, 1]):.3f}.", sources=TOY
+)
+
+# %% [markdown]
+# Each turn can only lower the objective, but where it ends depends on the first graph. If that follows some other
+# structure, such as the light, the turns reinforce that instead. The method never sees a label.
+#
 # ### Three graphs on the same faces
 #
 # SPP solves one optimisation per image, so this experiment is small: few unlabelled images and five partitions, the
@@ -258,7 +384,7 @@ assert np.all(np.diff(GoLPP(2, eta).fit(X).objective_) <= 1e-12)
 
 # %%
 def fitted_graphs(Z, d, scale):
-    """Each graph on the rows Z with its own projection, at a multiple of its default width."""
+    """Each graph with its own projection, at a multiple of its default width."""
     sigma = scale * neighbours(Z, 2)[1].mean()
     lpp = LPP(d, n_neighbors=2, sigma=sigma).fit(Z)
     spp = SPP(d, scale * tolerance).fit(Z)
@@ -271,66 +397,86 @@ def fitted_graphs(Z, d, scale):
 
 
 def try_graphs(X, y, split, settings, d, scale):
-    Z, people, rows = PrunedPCA(n_kept).fit(X[split.seen]).transform(X), y[split.seen], []
+    Z = PrunedPCA(n_kept).fit(X[split.seen]).transform(X)
+    people, rows = y[split.seen], []
     for name, (S, projection) in fitted_graphs(Z[split.seen], d, scale).items():
-        own = error_curve(projection.transform(Z[split.train]), projection.transform(Z[split.test]), y, split)
+        known = projection.transform(Z[split.train])
+        own = error_curve(known, projection.transform(Z[split.test]), y, split)
+        partners = people[S.argmax(axis=1)]
         measures = {
-            "heaviest edge right (%)": 100 * np.mean(people[S.argmax(axis=1)] == people),
+            "heaviest edge right (%)": 100 * np.mean(partners == people),
             "error of its own projection (%)": own[-1],
         }
         right = qiao.right_by_graph(Z, y, split, {name: S + S.T})[name]
-        rows.append({"method": name, "scale": scale, **measures, **as_error(split, right)})
+        rows.append(
+            {"method": name, "scale": scale, **measures, **as_error(split, right)}
+        )
     return rows
 
 
-# %%
 lab.runs_with(n_kept=n_kept, n_unlabelled=n_unlabelled, tolerance=tolerance)
 d = min(len(np.unique(faces.y)) - 1, n_kept)
-few = qiao.one_label_cases([pie], [n_unlabelled], min(lab.repeats(n_splits, profile, paper=5, quick=1), 5), seed)
+repeats = min(lab.repeats(n_splits, profile, paper=5, quick=1), 5)
+few = qiao.one_label_cases([pie], [n_unlabelled], repeats, seed)
 tried = pd.concat(per_split(try_graphs, few, d, scale) for scale in (1, 1 / 4, 1 / 16))
 caption = "Error (%) of Eq. 8 on all test images, by the graph and its width."
-lab.table(by_method(tried, "scale").rename("default × {:g}".format).rename_axis(None), caption, faces, digits=1)
+by_width = by_method(tried, "scale").rename("default × {:g}".format).rename_axis(None)
+lab.table(by_width, caption, faces, digits=1)
 
-# %%
+# %% [markdown]
+# Read the first row alone, and the k-NN graph looks hopeless. But that was its width: at a quarter of the default, most
+# of its gap to the sparse graph is gone. The sparse graph's merit is that its own setting hardly matters. Now each
+# graph gets the width that half of the test images choose.
+
+# %% tags=["hide-input"]
 tuned = chosen_on_half(tried, ["method"])
 lab.record(tuned, "graphs")
-no_graph = chosen_on_half(in_all_dimensions(error_curves(few, {"GPDA": GPDA()})), ["method"]).score.mean()
-measures = ["heaviest edge right (%)", "error of Eq. 8 (%)", "error of its own projection (%)"]
-judged = tuned.rename(columns={"method": "graph", "score": measures[1]})[["graph", "split", *measures, "scale"]]
-lab.save(judged.assign(gpda_error=no_graph, dataset=faces.name, data=faces.origin), "graphs")
+gpda = in_all_dimensions(error_curves(few, {"GPDA": GPDA()}))
+no_graph = chosen_on_half(gpda, ["method"]).score.mean()
+measures = [
+    "heaviest edge right (%)",
+    "error of Eq. 8 (%)",
+    "error of its own projection (%)",
+]
+judged = tuned.rename(columns={"method": "graph", "score": measures[1]})
+judged = judged[["graph", "split", *measures, "scale"]]
+about = dict(gpda_error=no_graph, dataset=faces.name, data=faces.origin)
+lab.save(judged.assign(**about), "graphs")
 average = judged.groupby("graph", sort=False)[measures].mean()
 
-# %%
-fig, axes = plt.subplots(1, 3, figsize=(9.5, 2.4), sharey=True, sharex=True)
+fig, axes = panels(3, width=2.3, height=2.4, sharey=True, sharex=True)
+colours = [COLOURS[name] for name in ("LPP", "SPP", "GoLPP")]
 for ax, measure in zip(axes, average):
-    ax.barh(average.index, average[measure], color=[COLOURS[name] for name in ("LPP", "SPP", "GoLPP")])
-    ax.scatter(judged[measure], judged.graph, 8, BLACK, zorder=3)
+    ax.barh(average.index, average[measure], color=colours)
+    ax.scatter(judged[measure], judged.graph, 8, BLACK, zorder=3, label="one partition")
     for name, value in average[measure].items():
         ax.text(2, name, f"{value:.1f}", va="center", color=BLACK)
     if measure.startswith("error"):
-        ax.axvline(no_graph, color=GREY, linestyle="--")
-    ax.set(xlabel=measure, xlim=(0, 100))
+        ax.axvline(no_graph, color=GREY, linestyle="--", label="GPDA, with no graph")
+    ax.set(xlabel=measure.replace("its own", "its own\n"), xlim=(0, 100))
 axes[0].invert_yaxis()
-caption = f"At the width chosen for Eq. 8, with {n_unlabelled} unlabelled images per person, in {d} directions."
-lab.figure(fig, f"{caption} Dots are partitions, and the dashed line is GPDA's error.", faces, save="graphs")
+legend_above(fig)
+caption = f"Three graphs, with {n_unlabelled} unlabelled images per person"
+lab.figure(fig, f"{caption} and {d} directions.", faces, save="graphs")
 
 # %%
 lab.judge("sparse_graph", "learned_graph")
 
 # %% [markdown]
-# At the defaults the k-NN graph looks hopeless, but that was its width: at a quarter of it most of the gap to the
-# sparse graph is gone. The sparse graph's merit is that its own setting hardly matters. The learned graph does best,
-# and lies well ahead of GPDA, which has no graph. It finds its neighbours after whitening, by the
-# constraint on $W$. Three widths are a coarse search, and choosing among them spent labels that this task does not
-# really have.
+# Both non-local graphs help, as the paper expected. The learned one does best, and lies well ahead of GPDA, which has no graph. It finds its first neighbours after whitening, which [alone does much](3_3_semi_supervised.ipynb) on these faces. Three widths are a coarse search, and choosing among them spent labels that this task does not really have.
 #
-# A good graph need not give a good projection. With more images than components, the sparse mixes are accurate in
-# *every* direction, which leaves SPP's own criterion little to choose by.
+# A good graph need not give a good projection. With more images than components, the sparse mixes are accurate in *every* direction, which leaves SPP's own criterion little to choose by.
 #
 # ## Things to try
 #
-# Set `n_splits = 2` first.
+# Set `n_splits = 3` first, to keep them short.
 #
-# - `n_neighbors = 20` makes more wrong edges. Does deleting them now gain more in Table 4?
-# - `discarded = [0, 3, 10, 30, 60]` goes further. Where does pruning begin to remove the person with the light?
-# - `tolerance = 0.3` allows rougher mixes of fewer images. What happens to the sparse graph's three scores?
+# @@TRY
+#
+# ## References
+#
+# As listed in the paper, under its numbers. It gives no reference for the learned graph.
+#
+# - [23] Chen, Chang and Liu (2005). Local discriminant embedding and its variants. *CVPR*.
+# - [26] Xu, Yan, Tao, Lin and Zhang (2007). Marginal Fisher analysis and its variants for human gait recognition and content-based image retrieval. *IEEE Transactions on Image Processing* 16(11), 2811–2821.
+# - [29] Qiao, Chen and Tan (2010). Sparsity preserving projections with applications to face recognition. *Pattern Recognition* 43(1), 331–341.

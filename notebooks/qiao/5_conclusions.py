@@ -1,19 +1,31 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 5: what holds
 #
-# The paper concludes that a neighbourhood graph is no free improvement to LDA: simpler regularisers do as well or
-# better, and locality is best kept for data with few degrees of freedom. Here is each of its conclusions beside our
-# evidence.
+# The paper asked whether a neighbour graph makes LDA better. It concludes that the graph is no free improvement, and we agree, with two reservations.
 #
-# This notebook runs no experiment. It reads what the others saved, and judges each claim from that by
-# [one rule](../../docs/claims.md). A demonstration is only described.
+# | The paper concludes | We find |
+# |---|---|
+# | A plain ridge does as well as the graph, or better | The same. RDA leads LapLDA by about a point on average. |
+# | With one label per person, GPDA beats SDA | The same, by 13 points. But whitening alone gives most of that. |
+# | The graph fails through high dimension, wrong edges and its settings | Each can be made to show. On faces, wrong edges cost over 20 points. |
+# | Prior knowledge mends the graph | Knowledge of lighting does. For the labels we cannot confirm a gain. |
+#
+# This notebook runs no experiment, and can be read before the others as a summary. It reads what they saved, and judges each claim by [one rule](../../docs/claims.md). A *gain* is one method's accuracy minus another's, in percentage points. "A beats B" is supported if the gain's 95% interval lies above zero, and "A does not beat B" if it lies below a margin of two points. The [glossary](../../docs/glossary.md) has the other terms.
 
-# %%
+# %% tags=["hide-input"]
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from subspace_lab.notebook import DataMode, Folder, LabBook, NonNegative, Profile, Seed, check
+from subspace_lab.notebook import (
+    DataMode,
+    Folder,
+    LabBook,
+    NonNegative,
+    Profile,
+    Seed,
+    check,
+)
 from subspace_lab.papers import agreement_plot, agreement_summary, scorecard
 from subspace_lab.papers.agreement import OUR_BASELINES
 from subspace_lab.papers.claims import QIAO
@@ -22,15 +34,22 @@ from subspace_lab.report import NAMES, by_method
 from subspace_lab.report.tables import listed
 
 # %% tags=["parameters"]
-seed: Seed = 0  # Has no effect here: nothing is drawn at random.
-profile: Profile = "paper"  # This notebook is the same in both profiles.
-data: DataMode = "auto"  # Has no effect here: each table says what data it came from.
-results_dir: Folder = ""  # The figures folder of a run; empty means the reference results.
-claim_margin: NonNegative = 2.0  # Points that a method may gain and still count as not beating another.
-margin: NonNegative = 1.0  # Points by which a projection must lead no reduction to be counted, in the last part.
-out_dir: str = "runs/figures"  # Where tables and figures are written.
+# Has no effect here: nothing is drawn at random.
+seed: Seed = 0
+# This notebook is the same in both profiles.
+profile: Profile = "paper"
+# Has no effect here: each table says what data it came from.
+data: DataMode = "auto"
+# The figures folder of a run; empty means the reference results.
+results_dir: Folder = ""
+# Points that a method may gain and still count as not beating another.
+claim_margin: NonNegative = 2.0
+# Points by which a projection must lead no reduction to be counted, near the end.
+margin: NonNegative = 1.0
+# Where tables and figures are written.
+out_dir: str = "runs/figures"
 
-# %%
+# %% tags=["hide-input"]
 lab = LabBook("qiao/5_conclusions", profile, out_dir, results_dir)
 check(NonNegative, margin=margin)
 
@@ -40,71 +59,86 @@ check(NonNegative, margin=margin)
 # A cell **matches** within 1 point, or within the range by which two means over random partitions differ by chance.
 # It is **close** within 3 points. Table 4 repeats Table 2's LapLDA column, so those six cells count twice.
 
-# %%
+# %% tags=["hide-input"]
 card = scorecard(lab.results_dir).query("table.str.startswith('qiao/')")
 lab.credit(card)
-lab.table(tally(card).rename(lambda name: name.replace("qiao/table", "Table ")), "The published results, by verdict.")
-note = " Some rest on fewer partitions than the paper's." if card.provisional.any() else ""
-lab.say(agreement_summary(card) + note)
+counts = tally(card).rename(lambda name: name.replace("qiao/table", "Table "))
+lab.table(counts, "The published results, by verdict.")
+lab.say(agreement_summary(card))
+if card.provisional.any():
+    lab.say("Some rest on fewer partitions than the paper's.")
 
-# %%
-fig, (left, right) = plt.subplots(1, 2, figsize=(9.5, 4.7))
+# %% tags=["hide-input"]
+fig, (left, right) = plt.subplots(1, 2, figsize=(7.4, 4.1))
 agreement_plot(left, card[card.table != "qiao/table3"])
 agreement_plot(right, card[card.table == "qiao/table3"], what="error (%)")
 left.set_title("Tables 2 and 4")
 right.set_title("Table 3")
-lab.figure(fig, "Ours against the paper's. Perfect agreement is the diagonal.", save="agreement")
+caption = "Ours against the paper's. Perfect agreement is the diagonal."
+lab.figure(fig, caption, save="agreement")
 
 # %% [markdown]
-# [Other readings](../beyond/readings.ipynb) tests the likely causes of the gaps. A few conventions that the paper
-# leaves open were chosen because they fit, and it says which.
+# Every mark lies near the diagonal, and only one cell misses by more than 3 points. So we may take our experiments to be the paper's. A few conventions that it leaves open were chosen because they fit; [other readings](../beyond/readings.ipynb) says which, and tests the likely causes of the gaps.
 #
 # ## Simple methods are enough
+#
+# LDA needs help when samples are few, and each method gives it as a penalty. RDA's is a ridge, which knows nothing about the data. LapLDA's and SDA's come from the neighbour graph, and GPDA's from the scatter of all samples. If the graph knew something useful, its methods should win.
 
 # %%
 lab.judge("rda_keeps_up", "gpda_and_sda", margin=claim_margin)
 
 # %% [markdown]
+# They do not. With all samples labelled, LapLDA's whole interval lies below RDA, even when it may tune its graph. With one label per person the gap is far larger. So the extra work of building a graph, and of choosing its $k$ and $\sigma$, bought nothing here.
+#
 # ## Why the graph fails
 #
 # The paper argues three points without an experiment, so the evidence is from [our own](4_1_why_locality_fails.ipynb).
 # The first is that locality pays only when the data have few degrees of freedom.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
-    sheets = lab.result("qiao/dimension").set_index("dimension")
-    gain = sheets.LapLDA - sheets.RDA
+    manifolds = lab.result("qiao/dimension").set_index("dimension")
+    gain = manifolds.LapLDA - manifolds.RDA
     lab.say(
-        f"On made-up sheets, LapLDA gains {gain.iloc[0]:+.1f} points over RDA at dimension {gain.index[0]} and "
-        f"{gain.iloc[-1]:+.1f} at dimension {gain.index[-1]}.",
-        sources="made-up sheets",
+        f"LapLDA gains {gain.iloc[0]:+.1f} points over RDA on a manifold of dimension "
+        f"{gain.index[0]}, and {gain.iloc[-1]:+.1f} at dimension {gain.index[-1]}.",
+        sources="generated manifolds",
     )
 
 # %% [markdown]
 # That gain needs class means that mislead, which we built in; without them the two methods tie at every dimension. The
 # second point is that nearest neighbours are often of different classes, and that this does harm.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
     wrong = lab.result("qiao/wrong_edges").wrong
-    lab.say(f"From {wrong.min():.0f}% to {wrong.max():.0f}% of the edges join two classes, depending on the set.")
+    shares = f"From {wrong.min():.0f}% to {wrong.max():.0f}%"
+    lab.say(f"{shares} of the edges join two classes, depending on the set.")
 lab.judge("wrong_edges", margin=claim_margin)
 
 # %% [markdown]
-# The third is that the result depends much on $k$ and $\sigma$.
+# Deleting as many edges at random is the control: it shows that the gain comes from *which* edges go, not from a
+# thinner graph. The third point is that the result depends much on $k$ and $\sigma$.
 
-# %%
+# %% tags=["hide-input"]
 with lab.optional():
-    span = lab.result("qiao/sensitivity").groupby("dataset", sort=False).score.agg(np.ptp)
-    lab.say(f"With α held still, these points lie between the best graph and the worst: {listed(span, '.1f')}.")
+    graphs = lab.result("qiao/sensitivity").groupby("dataset", sort=False)
+    span = listed(graphs.score.agg(np.ptp), ".1f")
+    lab.say(f"Points between the best graph and the worst, with α held still: {span}.")
 
 # %% [markdown]
+# That is true of the faces, and hardly of most tables. Unluckily the faces are also where one label per person leaves nothing to cross-validate on.
+#
 # ## What helps
+#
+# [Section 4.2](4_2_remedies.ipynb) tries three remedies: deleting the edges between classes, discarding the principal components that hold the lighting, and building the graph from sparse mixes of images.
 
 # %%
 lab.judge("class_specific", "pruning", "sparse_graph", margin=claim_margin)
 
 # %% [markdown]
+# The remedy that helps most is the one that brings in knowledge from outside the data. "Inconclusive" on the first does not mean that labels are useless. It means that any gain is too small for these sets to show: at most 0.7 points on 20 Newsgroups, where the paper reports 2.2.
+#
 # ## What the paper does not say
 #
 # - **Table 2 has no global regulariser in it.** With every sample labelled, GPDA [is plain LDA](2_methods.ipynb). So
@@ -117,27 +151,49 @@ lab.judge("class_specific", "pruning", "sparse_graph", margin=claim_margin)
 # %%
 lab.judge("whitening", "only_whitening", "no_reduction", margin=claim_margin)
 
-# %%
+# %% [markdown]
+# The second of these is our own guess, and it is contradicted: given many unlabelled images, GPDA does add something to
+# whitening. The third asks whether to project at all.
+
+# %% tags=["hide-input"]
 with lab.optional():
     table2 = by_method(lab.result("qiao/table2"), "dataset", "ours")
     projections = table2.drop(columns=["1-NN", *OUR_BASELINES], errors="ignore")
-    summary = pd.DataFrame({"best projection": projections.idxmax(axis=1), "its accuracy": projections.max(axis=1)})
-    summary = summary.assign(**{"no reduction": table2["1-NN"], "gain": projections.max(axis=1) - table2["1-NN"]})
-    lab.table(summary.rename(NAMES).rename_axis(None), "Accuracy (%) of the nearest neighbour.")
-    lab.say(f"The gain is above {margin:g} on {np.sum(summary.gain > margin)} of {len(summary)} sets.")
+    summary = pd.DataFrame({"best projection": projections.idxmax(axis=1)})
+    summary["its accuracy"] = projections.max(axis=1)
+    summary["no reduction"] = table2["1-NN"]
+    summary["gain"] = summary["its accuracy"] - summary["no reduction"]
+    lab.table(
+        summary.rename(NAMES).rename_axis(None),
+        "Accuracy (%) of the nearest neighbour.",
+    )
+    count = np.sum(summary.gain > margin)
+    lab.say(f"The gain is above {margin:g} on {count} of {len(summary)} sets.")
 
 # %% [markdown]
+# On USPS and Satimage every projection loses to the raw features. Discriminant analysis keeps one direction fewer than there are classes, and that can be too few for classes of complicated shape. On the other four sets it gains up to ten points.
+#
+# ## What to take away
+#
+# 1. **Try a ridge first.** It has one setting, and the graph did not beat it.
+# 2. **Look at the edges before you trust a graph.** Count how many join two classes, on whatever labels you have.
+# 3. **Ask what else a method does.** GPDA's success was put down to global structure, and most of it is whitening.
+# 4. **Keep "no reduction" in the table.**
+#
 # ## All of the paper's claims
 
-# %%
-caption = "The gain is the first-named side's, in points of accuracy, in the comparison that decides the claim."
+# %% tags=["hide-input"]
+caption = "The gain is that of the first-named side, in the comparison that decides."
 lab.show_verdicts(lab.verdicts(QIAO, claim_margin), caption)
 
 # %% [markdown]
-# Table 3 picks each dimension on the test set. The [second look](../beyond/second_look.ipynb) repeats it without that.
+# None is contradicted. The three that stay inconclusive are about differences of a point or less in our runs. Table 3 picks each dimension on the test set, and the [second look](../beyond/second_look.ipynb) repeats it without that.
 #
 # ## Things to try
 #
-# - Set `claim_margin = 0.0`. Which claims that one method does not beat another still stand?
-# - Run `subspace-lab run qiao --profile paper -p seed=1`, which ends with this notebook on its own results. Does any
-#   verdict change?
+# @@TRY
+#
+# ## References
+#
+# - Qiao, Zhang and Chen. An empirical study of two typical locality preserving linear discriminant analysis methods.
+#   [Section 2](2_methods.ipynb) has the references for its methods.

@@ -23,6 +23,7 @@ from subspace_lab.papers import huang_yin, qiao
 
 WITH_LABELS = ("RDA", "NCA")
 PER_PERSON = {"pie": 30, qiao.FACES: 16}  # images kept: the network and t-SNE would take an hour on all of them
+WOBBLE = 10.0  # points by which a score of UMAP, t-SNE or NCA may move on another processor
 UNLABELLED = 4  # images per person, beside the one labelled image of frontal PIE
 
 # The data
@@ -33,6 +34,14 @@ def some_of_each(faces: Dataset, count: int, seed: int) -> Dataset:
     return faces.subset(np.sort(random_splits(faces.y, count, 1, seed)[0].train))
 
 
+def halved(faces: Dataset, n_splits: int, seed: int) -> Case:
+    """With half of each person's images for training. Yale keeps its own splits."""
+    if faces.name == "yale":
+        return huang_yin.cases(faces, [5], n_splits, seed)[0]
+    fewest = np.unique(faces.y, return_counts=True)[1].min()
+    return Case(faces, random_splits(faces.y, fewest // 2, n_splits, seed))
+
+
 def case_of(name: str, data: str, n_splits: int, seed: int) -> Case:
     """A set at its full size, with the first splits of the papers' tables. The two PIE sets are cut down first."""
     [dataset] = qiao.load_sets([name], data)
@@ -41,7 +50,7 @@ def case_of(name: str, data: str, n_splits: int, seed: int) -> Case:
     if dataset.name == qiao.FACES:
         return Case(dataset, one_label_splits(dataset.y, UNLABELLED, n_splits, seed, pool=1 + UNLABELLED))
     if dataset.name == "pie":
-        return Case(dataset, random_splits(dataset.y, PER_PERSON["pie"] // 2, n_splits, seed))
+        return halved(dataset, n_splits, seed)
     if dataset.name in ("orl", "yale"):
         return huang_yin.cases(dataset, [5], n_splits, seed)[0]
     return qiao.cases([dataset], n_splits, seed)[0]
