@@ -11,19 +11,23 @@
 # `huang_yin/4_nonlinearity`. Equation numbers are Huang & Yin's, but our samples are *rows*.
 #
 # **How it works.** Allow about two hours. Fill in each function, and leave its arguments unchanged. The cell below it
-# gives a hint if something is wrong; for the marks, hidden checks then try other inputs. Build your answers from NumPy
-# and SciPy: the finished methods of scikit-learn and `subspace_lab` draw the picture to aim for, but earn no marks.
-# There are 16 marks for code and 4 for the written question. Before you hand in, restart the kernel and run all cells.
+# says "Passed." or gives a hint. For the marks, hidden checks then ask the same of other inputs. Build your answers
+# from NumPy and SciPy: the finished methods of scikit-learn and `subspace_lab` draw the picture to aim for, but earn no
+# marks. There are 16 marks for code and 4 for the written question. Before you hand in, restart the kernel and run all
+# cells.
 
 # %% tags=["parameters"]
-seed: int = 0  # The course seed: it varies the data.
-profile: str = "paper"  # quick draws the curves through fewer points.
-data: str = "standin"  # real uses the ORL faces.
+# The course seed: it varies the data.
+seed: int = 0
+# quick draws the curves through fewer points.
+profile: str = "paper"
+# real uses the ORL faces.
+data: str = "standin"
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
 
-from subspace_lab.classroom import ask, close, new_figure, same_span, show
+from subspace_lab.classroom import ask, close, new_figure, run_check, same_span, show
 
 # %% [markdown]
 # ## The picture to aim for
@@ -37,30 +41,45 @@ from sklearn.metrics import mean_squared_error
 from subspace_lab.data import load, make_heads
 from subspace_lab.report import montage, show_image
 
-faces = make_heads(40, 6, (42, 35), seed=seed) if data == "standin" else load("orl", data=data).resized(42, 35)
-aside = np.isin(faces.y, np.random.default_rng(seed).choice(np.unique(faces.y), 10, replace=False))
+if data == "standin":
+    faces = make_heads(40, 6, (42, 35), seed=seed)
+else:
+    faces = load("orl", data=data).resized(42, 35)
+chosen = np.random.default_rng(seed).choice(np.unique(faces.y), 10, replace=False)
+aside = np.isin(faces.y, chosen)
 known, strangers = faces.X[~aside], faces.X[aside]
 sizes = [1, 10, 50, 150] if profile == "quick" else [1, 5, 10, 20, 50, 100, 150]
 
 
 def draw_eigenfaces(caption, mean, axes, redrawn, on_known, on_strangers):
-    fig, ax = new_figure("AC;BC", 10, 3.1, width_ratios=[2, 1])
+    fig, ax = new_figure(
+        "AA;BB;C.", 7.2, 5.6, height_ratios=[1, 1, 2], width_ratios=[3, 1]
+    )
     patterns = [0.5 + v / (2 * np.abs(v).max()) for v in axes.T[:7]]
+    counts = ", ".join(map(str, sizes))
     for letter, rows, title in [
         ("A", [mean, *patterns], "The mean face and the first seven eigenfaces"),
-        ("B", [strangers[0], *redrawn], f"A stranger, and the same redrawn with d = {', '.join(map(str, sizes))}"),
+        ("B", [strangers[0], *redrawn], f"A stranger, redrawn with d = {counts}"),
     ]:
-        show_image(ax[letter], montage(np.reshape(rows, (-1, *faces.image_shape))), title)
+        show_image(
+            ax[letter], montage(np.reshape(rows, (-1, *faces.image_shape))), title
+        )
     ax["C"].plot(sizes, on_known, "o-", label="known faces (nonlinearity rate)")
     ax["C"].plot(sizes, on_strangers, "s-", label="strangers")
-    ax["C"].set(xscale="log", xlabel="dimensions kept, d", ylabel="share of the scatter left out", ylim=(0, 1.1))
+    ax["C"].set(
+        xscale="log",
+        xlabel="dimensions kept, d",
+        ylabel="share of the scatter left out",
+        ylim=(0, 1.1),
+    )
     ax["C"].legend(loc="upper right")
     show(fig, caption, faces)
 
 
 # %% tags=["picture"]
 pca = PCA(max(sizes), svd_solver="full").fit(known)
-copies = [pca.inverse_transform(pca.transform(strangers) * (np.arange(max(sizes)) < d)) for d in sizes]
+Y = pca.transform(strangers)
+copies = [pca.inverse_transform(Y * (np.arange(max(sizes)) < d)) for d in sizes]
 worst = mean_squared_error(strangers, np.tile(pca.mean_, (len(strangers), 1)))
 draw_eigenfaces(
     "The aim, drawn with scikit-learn's PCA.",
@@ -80,7 +99,7 @@ draw_eigenfaces(
 
 # %% nbgrader={"grade": false, "grade_id": "centre", "locked": false, "schema_version": 3, "solution": true}
 def centre(X):
-    """X is (samples, features). Return the mean (features,) and the centred rows (samples, features)."""
+    """X is (samples, features). Return the mean (features,) and the centred rows."""
     # BEGIN SOLUTION
     mean = X.mean(axis=0)
     return mean, X - mean
@@ -89,21 +108,34 @@ def centre(X):
 
 # %% nbgrader={"grade": true, "grade_id": "check_centre", "locked": true, "points": 2, "schema_version": 3, "solution": false}
 def check():
-    mean, centred = ask(centre, np.array([[1.0, 10], [2, 20], [6, 30]]))
-    assert mean.shape == (2,), "The mean face has one value per pixel. Over which axis did you average?"
-    assert close(mean, [3, 20]), "The mean of these three rows is (3, 20)."
-    assert close(centred, [[-2, -10], [-1, 0], [3, 10]]), "Subtract the mean from each row, and do not rescale."
+    parts = {"the mean": (2,), "the centred rows": (2, 2)}
+    mean, centred = ask(centre, np.array([[1.0, 10], [3, 30]]), shape=parts)
+    assert not close(mean, [5.5, 16.5]), (
+        "The mean face has one value per pixel. Over which axis did you average?"
+    )
+    parts["the centred rows"] = (3, 2)
+    mean, centred = ask(centre, np.array([[1.0, 10], [2, 20], [6, 30]]), shape=parts)
+    assert close(mean, [3, 20]), "The mean of (1, 10), (2, 20) and (6, 30) is (3, 20)."
+    assert close(centred, [[-2, -10], [-1, 0], [3, 10]]), (
+        "Subtract the mean from each row, and do not rescale."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 1])
     for shape in [(7, 7), (3, 12)]:
         X = rng.normal(5, 2, shape)
-        mean, centred = ask(centre, X)
-        assert close(centred.sum(axis=0), np.zeros(shape[1])) and close(centred + mean, X)
+        mean, centred = ask(centre, X, shape={"the mean": shape[1:], "the rows": shape})
+        assert close(centred.sum(axis=0), np.zeros(shape[1])), (
+            "For X of any shape, each centred column must sum to 0. Average down the "
+            "rows."
+        )
+        assert close(centred + mean, X), (
+            "Adding your mean to your centred rows must give X back. Subtract that "
+            "same mean."
+        )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "centre")
 
 # %% [markdown]
 # ## 2. Find the eigenfaces (4 marks)
@@ -121,7 +153,7 @@ check()
 
 # %% nbgrader={"grade": false, "grade_id": "principal_axes", "locked": false, "schema_version": 3, "solution": true}
 def principal_axes(X, d):
-    """X is not yet centred. Return V (features, d), whose orthonormal columns are the first d principal axes."""
+    """X is not centred. Return V (features, d), with the first d axes as columns."""
     # BEGIN SOLUTION
     _, _, Vt = np.linalg.svd(centre(X)[1], full_matrices=False)
     return Vt[:d].T
@@ -130,27 +162,52 @@ def principal_axes(X, d):
 
 # %% nbgrader={"grade": true, "grade_id": "check_principal_axes", "locked": true, "points": 4, "schema_version": 3, "solution": false}
 def check():
-    # A cross far from the origin: long in the first coordinate, short in the second, flat in the third.
+    # A cross far from the origin: long in the first feature, and flat in the third.
     X = np.array([[3.0, 0, 50], [-3, 0, 50], [0, 1, 50], [0, -1, 50]])
-    V = ask(principal_axes, X, 1)
-    assert V.shape == (3, 1), f"Expected one column of 3 features, but the shape is {V.shape}."
+    V = ask(principal_axes, X, 1, shape=(3, 1))
     assert not same_span(V, [[0], [0], [1]]), (
         "That is the flat direction. Did you centre? Does your solver sort upwards?"
     )
-    assert same_span(V, [[1], [0], [0]]), "The first axis should lie along the long arm of the cross."
-    assert close(V.T @ V, [[1]]), "Each axis should have length 1."
+    assert same_span(V, [[1], [0], [0]]), (
+        "The first axis should lie along the long arm of the cross."
+    )
+    # A tilted cross.
+    long, short = np.array([1.0, 4, 8]), np.array([8.0, -4, 1])
+    X = 10 + np.array([2 * long, -2 * long, short, -short])
+    assert same_span(ask(principal_axes, X, 1, shape=(3, 1)), long[:, None]), (
+        "On a tilted cross your axis misses the long arm. `svd` returns V transposed, "
+        "so its axes are rows. Those of `eigh` are columns."
+    )
+    V = ask(principal_axes, X, 2, shape=(3, 2))
+    assert same_span(V, np.c_[long, short]), (
+        "With d = 2, the axes should span both arms of the cross. Take the d largest."
+    )
+    assert close(V.T @ V, np.eye(2)), (
+        "Each axis should have length 1, and be at right angles to the others."
+    )
+    V = ask(principal_axes, np.c_[X, np.ones((4, 3))], 2, shape=(6, 2))
+    assert same_span(V, np.r_[np.c_[long, short], np.zeros((3, 2))]), (
+        "With more features than samples your axes miss the cross. They come from V, "
+        "not from U."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 2])
     for n, features, d in [(30, 6, 2), (9, 40, 4)]:
-        scores = np.linalg.qr(np.column_stack([np.ones(n), rng.normal(size=(n, 6))]))[0][:, 1:]  # centred, orthonormal
-        planted = np.linalg.qr(rng.normal(size=(features, 6)))[0]
-        V = ask(principal_axes, scores * [9, 7, 5, 3, 2, 1] @ planted.T + rng.normal(0, 5, features), d)
-        assert same_span(V, planted[:, :d]) and close(V.T @ V, np.eye(d))
+        scores = np.linalg.qr(np.c_[np.ones(n), rng.normal(size=(n, 6))]).Q[:, 1:]
+        planted = np.linalg.qr(rng.normal(size=(features, 6))).Q
+        X = scores * [9, 7, 5, 3, 2, 1] @ planted.T + rng.normal(0, 5, features)
+        V = ask(principal_axes, X, d, shape=(features, d))
+        assert same_span(V, planted[:, :d]), (
+            f"On {n} samples of {features} features, your axes are not the {d} of most "
+            "variance. Centre X, and take the leading right singular vectors."
+        )
+        assert close(V.T @ V, np.eye(d)), (
+            "On larger data your axes are not orthonormal. Scale each one to length 1."
+        )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "principal_axes")
 
 # %% [markdown]
 # ## 3. Redraw a face (3 marks)
@@ -166,7 +223,7 @@ check()
 
 # %% nbgrader={"grade": false, "grade_id": "reconstruct", "locked": false, "schema_version": 3, "solution": true}
 def reconstruct(X, mean, V):
-    """Return each row of X redrawn from its coordinates along the columns of V: (samples, features)."""
+    """Return each row of X, redrawn from its coordinates along the columns of V."""
     # BEGIN SOLUTION
     return mean + (X - mean) @ V @ V.T
     # END SOLUTION
@@ -175,21 +232,38 @@ def reconstruct(X, mean, V):
 # %% nbgrader={"grade": true, "grade_id": "check_reconstruct", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def check():
     # The line through (1, 2) along the first coordinate.
-    redrawn = ask(reconstruct, np.array([[4.0, 7], [0, 1]]), np.array([1.0, 2]), np.array([[1.0], [0]]))
+    line = np.array([1.0, 2]), np.array([[1.0], [0]])
+    redrawn = ask(reconstruct, np.array([[4.0, 7], [0, 1]]), *line, shape=(2, 2))
     assert not close(redrawn, [[3, 0], [-1, 0]]), "Add the mean back at the end."
-    assert not close(redrawn, [[4, 0], [0, 0]]), "The line passes through the mean, not through the origin."
-    assert not close(redrawn, [[4, 4], [0, 4]]), "Use the mean that you are given, not the mean of these rows."
-    assert close(redrawn, [[4, 2], [0, 2]]), "Each point should land on the nearest point of the line."
+    assert not close(redrawn, [[4, 0], [0, 0]]), (
+        "The line passes through the mean, not through the origin."
+    )
+    assert not close(redrawn, [[4, 4], [0, 4]]), (
+        "Use the mean that you are given, not the mean of these rows."
+    )
+    assert close(redrawn, [[4, 2], [0, 2]]), (
+        "Each point should land on the nearest point of the line."
+    )
+    plane = np.array([1.0, 2, 3]), np.array([[0.6, 0], [0.8, 0], [0, 1]])
+    redrawn = ask(reconstruct, np.array([[6.0, 2, 9]]), *plane, shape=(1, 3))
+    assert close(redrawn, [[2.8, 4.4, 9]]), (
+        "On a tilted plane the point lands wrongly. Use matrix products, first with V "
+        "and then with its transpose, and all of its columns."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 3])
-    basis, mean = np.linalg.qr(rng.normal(size=(8, 8)))[0], rng.normal(3, 1, 8)
-    inside, outside = mean + rng.normal(size=(5, 3)) @ basis[:, :3].T, rng.normal(size=(5, 5)) @ basis[:, 3:].T
-    assert close(ask(reconstruct, inside + outside, mean, basis[:, :3]), inside)
+    basis, mean = np.linalg.qr(rng.normal(size=(8, 8))).Q, rng.normal(3, 1, 8)
+    inside = mean + rng.normal(size=(5, 3)) @ basis[:, :3].T
+    outside = rng.normal(size=(5, 5)) @ basis[:, 3:].T
+    redrawn = ask(reconstruct, inside + outside, mean, basis[:, :3], shape=(5, 8))
+    assert close(redrawn, inside), (
+        "With 3 axes in 8 dimensions, the rows do not land on the nearest points of "
+        "the subspace. Apply Eq. 2 and then Eq. 3 to every row."
+    )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "reconstruct")
 
 # %% [markdown]
 # ## 4. The nonlinearity rate (3 marks)
@@ -204,7 +278,7 @@ check()
 
 # %% nbgrader={"grade": false, "grade_id": "nonlinearity_rate", "locked": false, "schema_version": 3, "solution": true}
 def nonlinearity_rate(X, d):
-    """Return Eq. 18 for the rows of X, which are not yet centred: a number from 0 to 1."""
+    """Return Eq. 18 for the rows of X, which are not centred: a number from 0 to 1."""
     # BEGIN SOLUTION
     eigenvalues = np.linalg.svd(centre(X)[1], compute_uv=False) ** 2
     return 1 - eigenvalues[:d].sum() / eigenvalues.sum()
@@ -213,25 +287,37 @@ def nonlinearity_rate(X, d):
 
 # %% nbgrader={"grade": true, "grade_id": "check_nonlinearity_rate", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def check():
-    rate = ask(nonlinearity_rate, np.array([[3.0, 0, 50], [-3, 0, 50], [0, 1, 50], [0, -1, 50]]), 1)
-    assert not close(rate, 0.9), "That is the share that is kept."
-    assert not close(rate, 0.25), "Singular values are not eigenvalues of the scatter matrix."
+    X = np.array([[3.0, 0, 50], [-3, 0, 50], [0, 1, 50], [0, -1, 50]])
+    rate = ask(nonlinearity_rate, X, 1, shape=())
+    assert not close(rate, 0.9), "That is the share that is kept. Take it from 1."
+    assert not close(rate, 0.25), (
+        "Singular values are not eigenvalues of the scatter matrix. Square them."
+    )
     assert not close(rate, 1), "Nothing is kept. Did you take the smallest eigenvalues?"
-    assert close(rate, 0.1), "The cross has the eigenvalues 18, 2 and 0. Did you centre it?"
+    assert close(rate, 0.1), (
+        "The cross has the eigenvalues 18, 2 and 0. Did you centre it?"
+    )
+    arms = np.array([[3.0, 12, 24], [16, -8, 2], [4, 7, -4]])  # at right angles
+    rate = ask(nonlinearity_rate, np.r_[arms, -arms] + 10, 2, shape=())
+    assert close(rate, 1 / 14), (
+        "A tilted cross has eigenvalues in the ratio 9 : 4 : 1, so d = 2 leaves 1/14. "
+        "Add up the d largest. They are not the variances of the features."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 4])
     for n, features, d in [(25, 5, 2), (8, 30, 3), (8, 30, 5)]:
-        scores = np.linalg.qr(np.column_stack([np.ones(n), rng.normal(size=(n, 5))]))[0][:, 1:]
+        scores = np.linalg.qr(np.c_[np.ones(n), rng.normal(size=(n, 5))]).Q[:, 1:]
         shares = np.sort(rng.dirichlet(np.full(5, 8)))[::-1]
-        X = 7 * scores * np.sqrt(shares) @ np.linalg.qr(rng.normal(size=(features, 5)))[0].T + rng.normal(
-            0, 5, features
+        planted = np.linalg.qr(rng.normal(size=(features, 5))).Q
+        X = 7 * scores * np.sqrt(shares) @ planted.T + rng.normal(0, 5, features)
+        assert close(ask(nonlinearity_rate, X, d, shape=()), shares[d:].sum()), (
+            f"On {n} samples of {features} features, the rate at d = {d} is wrong. "
+            "Divide the sum of all eigenvalues after the d-th by the sum of them all."
         )
-        assert close(ask(nonlinearity_rate, X, d), shares[d:].sum())
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "nonlinearity_rate")
 
 # %% [markdown]
 # ## 5. Try it on strangers (4 marks)
@@ -248,7 +334,7 @@ check()
 
 # %% nbgrader={"grade": false, "grade_id": "held_out_error", "locked": false, "schema_version": 3, "solution": true}
 def held_out_error(X_train, X_test, d):
-    """Return the share of the test rows' scatter about the training mean that d training axes leave out."""
+    """Return the share of the test rows' scatter that d training axes leave out."""
     # BEGIN SOLUTION
     mean, _ = centre(X_train)
     redrawn = reconstruct(X_test, mean, principal_axes(X_train, d))
@@ -258,25 +344,43 @@ def held_out_error(X_train, X_test, d):
 
 # %% nbgrader={"grade": true, "grade_id": "check_held_out_error", "locked": true, "points": 4, "schema_version": 3, "solution": false}
 def check():
-    # The training rows lie on a level line through (0, 5). The test rows are 3 along it, and 4 above or below.
-    error = ask(held_out_error, np.array([[-1.0, 5], [1, 5]]), np.array([[3.0, 9], [3, 1]]), 1)
-    assert not (close(error, 0) or close(error, 0.36)), "Too good to be true: were the axes fitted on the test rows?"
-    assert not close(error, 1), "Measure the scatter about the training mean, not the test mean."
-    assert not close(error, 0.8), "Square the distances."
-    assert close(error, 0.64), "Each test row is 5 from the mean and 4 from the line. Fit on the training rows only."
+    # The training rows lie on a level line through (0, 5).
+    # The test rows are 3 along it, and 4 above or below.
+    known = np.array([[-1.0, 5], [1, 5]])
+    error = ask(held_out_error, known, np.array([[3.0, 9], [3, 1]]), 1, shape=())
+    assert not (close(error, 0) or close(error, 0.36)), (
+        "Too good to be true: were the axes fitted on the test rows?"
+    )
+    assert not close(error, 1), (
+        "Measure the scatter about the training mean, not the test mean."
+    )
+    assert not close(error, 0.8), "Square the distances before you add them up."
+    assert close(error, 0.64), (
+        "Each test row is 5 from the mean and 4 from the line. Fit on the training "
+        "rows only."
+    )
+    known = np.array([[3.0, 0, 5], [-3, 0, 5], [0, 1, 5], [0, -1, 5]])
+    error = ask(held_out_error, known, np.array([[1.0, 2, 7], [0, 0, 6]]), 2, shape=())
+    assert close(error, 0.5), (
+        "With d = 2, two test rows lose 4 of 9 and 1 of 1, which makes 5 of 10. Add "
+        "up over the rows first, and then divide."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 5])
     for d in (1, 3):
-        basis, mean = np.linalg.qr(rng.normal(size=(6, 6)))[0], rng.normal(0, 5, 6)
+        basis, mean = np.linalg.qr(rng.normal(size=(6, 6))).Q, rng.normal(0, 5, 6)
         arms = np.diag([6.0, 5, 4, 3, 2, 1])
-        coordinates = rng.normal(1, 1, (9, 6)) * [1, 1, 1, 9, 9, 9]  # the test rows spread in other directions
-        error = ask(held_out_error, mean + np.vstack([arms, -arms]) @ basis.T, mean + coordinates @ basis.T, d)
-        assert close(error, np.sum(coordinates[:, d:] ** 2) / np.sum(coordinates**2))
+        Y = rng.normal(1, 1, (9, 6)) * [1, 1, 1, 9, 9, 9]  # spread in other directions
+        known, unseen = mean + np.r_[arms, -arms] @ basis.T, mean + Y @ basis.T
+        error = ask(held_out_error, known, unseen, d, shape=())
+        assert close(error, np.sum(Y[:, d:] ** 2) / np.sum(Y**2)), (
+            f"With 6 features and d = {d} the share is wrong. Take the mean and the d "
+            "axes from the training rows, and both sums from the test rows."
+        )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "held_out_error")
 
 # %% [markdown]
 # ## Your picture
@@ -301,11 +405,14 @@ draw_eigenfaces(
 # %% tags=["picture"]
 generator = np.random.default_rng(seed)
 angle = generator.uniform(0, 2 * np.pi, 500)
-circle = np.column_stack([np.cos(angle), np.sin(angle)]) @ np.linalg.qr(generator.normal(size=(10, 2)))[0].T
-for name, points in {"circle": circle, "cloud": generator.normal(size=(500, 10))}.items():
-    print(
-        f"{name:>6}: the rate is", ", ".join(f"{abs(nonlinearity_rate(points, d)):.2f} at d = {d}" for d in (1, 2, 5))
-    )
+plane = np.linalg.qr(generator.normal(size=(10, 2))).Q
+circle = np.c_[np.cos(angle), np.sin(angle)] @ plane.T
+for name, points in {
+    "circle": circle,
+    "cloud": generator.normal(size=(500, 10)),
+}.items():
+    for d in (1, 2, 5):
+        print(f"{name}, d = {d}: the rate is {abs(nonlinearity_rate(points, d)):.2f}")
 
 # %% [markdown]
 # ## 6. Written question (4 marks)

@@ -12,20 +12,24 @@
 # `qiao/4_1_why_locality_fails`. Equation numbers are Qiao, Zhang & Chen's, but our samples are *rows*.
 #
 # **How it works.** Allow about two hours. Fill in each function, and leave its arguments unchanged. The cell below it
-# gives a hint if something is wrong; for the marks, hidden checks then try other inputs. Build your answers from NumPy
-# and SciPy: the finished methods of scikit-learn and `subspace_lab` draw the picture to aim for, but earn no marks.
-# There are 16 marks for code and 4 for the written question. Before you hand in, restart the kernel and run all cells.
+# says "Passed." or gives a hint. For the marks, hidden checks then ask the same of other inputs. Build your answers
+# from NumPy and SciPy: the finished methods of scikit-learn and `subspace_lab` draw the picture to aim for, but earn no
+# marks. There are 16 marks for code and 4 for the written question. Before you hand in, restart the kernel and run all
+# cells.
 
 # %% tags=["parameters"]
-seed: int = 0  # The course seed: it varies the data.
-profile: str = "paper"  # quick uses 2 random splits, not 5.
-data: str = "standin"  # real uses 20 people of the frontal PIE faces.
+# The course seed: it varies the data.
+seed: int = 0
+# quick uses 2 random splits, not 5.
+profile: str = "paper"
+# real uses 20 people of the frontal PIE faces.
+data: str = "standin"
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
 from scipy.linalg import eigh
 
-from subspace_lab.classroom import ask, close, new_figure, same_span, show
+from subspace_lab.classroom import ask, close, new_figure, run_check, same_span, show
 
 # %% [markdown]
 # ## The picture to aim for
@@ -45,34 +49,54 @@ from subspace_lab.papers import published
 from subspace_lab.report import COLOURS, montage, show_image
 
 if data == "standin":
-    faces = make_heads(20, 30, (24, 24), seed=seed, pose=0.02, light=1.3, jitter=0.012, zoom=1.45)
+    faces = make_heads(
+        20, 30, (24, 24), seed=seed, pose=0.02, light=1.3, jitter=0.012, zoom=1.45
+    )
 else:
     faces = load("pie-frontal", data=data)
-    faces = faces.subset(np.isin(faces.y, np.random.default_rng(seed).choice(np.unique(faces.y), 20, replace=False)))
+    chosen = np.random.default_rng(seed).choice(np.unique(faces.y), 20, replace=False)
+    faces = faces.subset(np.isin(faces.y, chosen))
 pixels, people = normalize(faces.X), faces.y
 amounts, repeats = [1, 4, 9, 19], 2 if profile == "quick" else 5
 
 
 def error_rate(projected, labelled, test):
-    return 1 - KNeighborsClassifier(1).fit(projected[labelled], people[labelled]).score(projected[test], people[test])
+    classifier = KNeighborsClassifier(1).fit(projected[labelled], people[labelled])
+    return 1 - classifier.score(projected[test], people[test])
 
 
 def draw_errors(caption, experiment):
-    results = 100 * np.array([[experiment(amount, repeat) for amount in amounts] for repeat in range(repeats)])
+    runs = [[experiment(amount, i) for amount in amounts] for i in range(repeats)]
+    results = 100 * np.array(runs)
     mean, sd = results.mean(axis=0).T, results.std(axis=0, ddof=1).T
-    fig, ax = new_figure("FFF;ABC", 10, 4.2, height_ratios=[1, 3.6])
+    fig, ax = new_figure("FFF;ABC", 7.4, 3.9, height_ratios=[1, 4])
     show_image(ax["F"], montage(faces.images[people == people[0]][:14]), "One person")
     paper = published("qiao/table3")
     for i, (name, marker) in enumerate([("compact SDA", "s"), ("GPDA", "o")]):
         style = dict(color=COLOURS[name], marker=marker, capsize=2, label=name)
         rows = paper[paper.method == name]
         ax["A"].errorbar(amounts, mean[i], sd[i], **style)
-        ax["C"].errorbar(rows.unlabelled_per_subject.to_numpy(int), rows["mean"], rows.plus_minus, **style)
+        ax["C"].errorbar(
+            rows.unlabelled_per_subject.to_numpy(int),
+            rows["mean"],
+            rows.plus_minus,
+            **style,
+        )
     ax["B"].errorbar(amounts, mean[2], sd[2], color="0.3", marker="o", capsize=2)
-    titles = {"A": "Test error here", "B": "The graph here", "C": "Published: Table 3, 68 people of PIE"}
+    titles = {
+        "A": "Test error here",
+        "B": "The graph here",
+        "C": "Table 3: 68 people of PIE",
+    }
     for letter, title in titles.items():
         what = "weight that joins two people (%)" if letter == "B" else "error (%)"
-        ax[letter].set(title=title, xlabel="unlabelled images per person", ylabel=what, ylim=(0, 100), xticks=amounts)
+        ax[letter].set(
+            title=title,
+            xlabel="unlabelled per person",
+            ylabel=what,
+            ylim=(0, 100),
+            xticks=amounts,
+        )
     ax["C"].set_xticks([*amounts, 29])
     ax["A"].legend()
     show(fig, f"{caption} Ours are means ± SD over {repeats} splits.", faces)
@@ -83,10 +107,16 @@ def library_experiment(amount, repeat):
     split = one_label_splits(people, amount, repeats, seed, pool=20)[repeat]
     seen = np.concatenate([split.train, split.unlabelled])
     labels = np.where(np.isin(seen, split.train), people[seen], -1)
-    sda, other = CompactSDA().fit(pixels[seen], labels), GPDA().fit(pixels[seen], labels)
+    sda, other = (
+        CompactSDA().fit(pixels[seen], labels),
+        GPDA().fit(pixels[seen], labels),
+    )
     edges = sda.graph_.tocoo()
-    wrong = zero_one_loss(people[seen][edges.row], people[seen][edges.col], sample_weight=edges.data)
-    return *(error_rate(model.transform(pixels), split.train, split.test) for model in (sda, other)), wrong
+    wrong = zero_one_loss(
+        people[seen][edges.row], people[seen][edges.col], sample_weight=edges.data
+    )
+    projected = [model.transform(pixels) for model in (sda, other)]
+    return *(error_rate(Y, split.train, split.test) for Y in projected), wrong
 
 
 draw_errors("The aim, drawn with the library's estimators.", library_experiment)
@@ -103,43 +133,59 @@ draw_errors("The aim, drawn with the library's estimators.", library_experiment)
 
 # %% nbgrader={"grade": false, "grade_id": "split_roles", "locked": false, "schema_version": 3, "solution": true}
 def split_roles(y, n_unlabelled, n_test, rng):
-    """Return three flat arrays of row numbers: the labelled, the unlabelled and the test images."""
+    """Return three flat arrays of row numbers: labelled, unlabelled and test."""
     # BEGIN SOLUTION
-    drawn = np.array(
-        [rng.permutation(np.flatnonzero(y == label))[: 1 + n_unlabelled + n_test] for label in np.unique(y)]
-    )
-    return drawn[:, 0], drawn[:, 1 : 1 + n_unlabelled].ravel(), drawn[:, 1 + n_unlabelled :].ravel()
+    shuffled = [rng.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
+    drawn = np.array([rows[: 1 + n_unlabelled + n_test] for rows in shuffled])
+    unlabelled, test = drawn[:, 1 : 1 + n_unlabelled], drawn[:, 1 + n_unlabelled :]
+    return drawn[:, 0], unlabelled.ravel(), test.ravel()
     # END SOLUTION
 
 
 # %% nbgrader={"grade": true, "grade_id": "check_split_roles", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def check():
-    y = np.array([3, 8] * 7)
-    draws = [ask(split_roles, y, 2, 3, np.random.default_rng(i)) for i in range(10)]
+    y = np.array([3, 8] * 7 + [8, 8] + [5] * 8)
+    parts = {"the labelled": (3,), "the unlabelled": (6,), "the test rows": (9,)}
+    draws = [
+        ask(split_roles, y, 2, 3, np.random.default_rng(i), shape=parts)
+        for i in range(10)
+    ]
     for roles in draws:
-        assert [np.shape(rows) for rows in roles] == [(2,), (4,), (6,)], (
-            "Two people give 2, 4 and 6 rows, in flat arrays."
+        assert all(rows.dtype.kind in "iu" for rows in roles), (
+            "Row numbers are whole numbers. Convert yours with `.astype(int)`."
         )
-        assert all(np.mean(y[rows] == 3) == 0.5 for rows in roles), (
-            "Draw for each person apart, and return row numbers."
-        )
-        assert len(set(np.concatenate(roles))) == 12, (
+        for rows, n in zip(roles, (1, 2, 3)):
+            assert close(np.sort(y[rows]), np.repeat([3, 5, 8], n)), (
+                "Draw for each person apart, and return row numbers of y."
+            )
+        assert len(set(np.concatenate(roles))) == 18, (
             "An image has two roles. Shuffle once, and cut the result in three."
         )
-    assert len({tuple(sorted(roles[0])) for roles in draws}) > 1, "The labelled images should be drawn at random too."
-    assert close(ask(split_roles, y, 2, 3, np.random.default_rng(0))[2], draws[0][2]), "Take all randomness from rng."
+    for name, role in zip(parts, zip(*draws)):
+        assert len({tuple(sorted(rows)) for rows in role}) > 5, (
+            f"Draw {name} at random too."
+        )
+    again = ask(split_roles, y, 2, 3, np.random.default_rng(0))
+    assert all(map(close, again, draws[0])), "Take all randomness from rng."
     # BEGIN HIDDEN TESTS
-    y = np.random.default_rng([seed, 1]).permutation(np.repeat([2, 5, 6, 40], [9, 12, 8, 10]))
-    draws = [ask(split_roles, y, 4, 2, np.random.default_rng([seed, i])) for i in range(20)]
-    for roles in draws:
-        assert len(set(np.concatenate(roles))) == 28
-        assert all(close(np.sort(y[rows]), np.repeat([2, 5, 6, 40], n)) for rows, n in zip(roles, (1, 4, 2)))
-    assert all(len({tuple(sorted(rows)) for rows in role}) > 5 for role in zip(*draws))
+    people = [2, 5, 6, 40]
+    y = np.random.default_rng([seed, 1]).permutation(np.repeat(people, [9, 12, 8, 10]))
+    parts = {"the labelled": (4,), "the unlabelled": (16,), "the test rows": (8,)}
+    for i in range(20):
+        roles = ask(split_roles, y, 4, 2, np.random.default_rng([seed, i]), shape=parts)
+        assert len(set(np.concatenate(roles))) == 28, (
+            "With 4 unlabelled and 2 test images, one has two roles. Cut one shuffle "
+            "in three."
+        )
+        for rows, n in zip(roles, (1, 4, 2)):
+            assert close(np.sort(y[rows]), np.repeat(people, n)), (
+                "When the rows are in mixed order, someone gets too many images. Find "
+                "each person's rows by their label."
+            )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "split_roles")
 
 # %% [markdown]
 # ## 2. The cosine graph (3 marks)
@@ -166,26 +212,45 @@ def cosine_graph(X, k):
 
 # %% nbgrader={"grade": true, "grade_id": "check_cosine_graph", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def check():
-    S = ask(cosine_graph, np.array([[1.0, 0], [40, 30], [0, 2]]), 1)  # the cosines are 0.8 (0-1), 0.6 (1-2) and 0 (0-2)
-    assert close(np.diag(S), [0, 0, 0]), "An image is not its own neighbour."
-    assert S.max() <= 1, "A cosine is at most 1. Divide by both lengths, and do not add the two ends of an edge."
-    assert close(S[0, 1], 0.8), "Image 0 lists image 1, which is far away but has the largest cosine. Do not centre."
+    # The cosines are 0.8 (0-1), 0.6 (1-2) and 0 (0-2).
+    S = ask(cosine_graph, np.array([[1.0, 0], [40, 30], [0, 2]]), 1, shape=(3, 3))
+    assert close(np.diag(S), [0, 0, 0]), (
+        "An image is not its own neighbour. List the largest cosines, without its own."
+    )
+    assert S.max() <= 1, (
+        "A cosine is at most 1. Divide by both lengths, and do not add the two ends "
+        "of an edge."
+    )
+    assert close(S[0, 1], 0.8), (
+        "Image 0 lists image 1, which is far away but has the largest cosine. Do not "
+        "centre."
+    )
     assert close(S, [[0, 0.8, 0], [0.8, 0, 0.6], [0, 0.6, 0]]), (
         "One end listing the other gives the full weight, both ways."
+    )
+    X = np.array([[1.0, 0], [24, 7], [4, 3], [3, 4], [0, 2]])
+    S = ask(cosine_graph, X, 2, shape=(5, 5))
+    assert close(S[0], [0, 0.96, 0.8, 0, 0]), (
+        "With k = 2, image 0 lists images 1 and 2, and no more. Use exactly k "
+        "neighbours."
     )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 2])
     for k in (2, 4):
         angles = rng.uniform(0, np.pi / 2, 14)
-        X = rng.uniform(1, 9, (14, 1)) * np.column_stack([np.cos(angles), 0.6 * np.sin(angles), 0.8 * np.sin(angles)])
+        X = np.c_[np.cos(angles), 0.6 * np.sin(angles), 0.8 * np.sin(angles)]
+        S = ask(cosine_graph, X * rng.uniform(1, 9, (14, 1)), k, shape=(14, 14))
         apart = np.abs(angles[:, None] - angles)
         reach = np.sort(apart)[:, k]
-        assert close(ask(cosine_graph, X, k), np.cos(apart) * ((apart > 0) & (apart <= np.maximum.outer(reach, reach))))
+        edges = (apart > 0) & (apart <= np.maximum.outer(reach, reach))
+        assert close(S, np.cos(apart) * edges), (
+            f"With k = {k} and rows of unequal length, the graph is wrong. Scale each "
+            "row to length 1, and join two if either lists the other."
+        )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "cosine_graph")
 
 # %% [markdown]
 # ## 3. The space of the labelled images (2 marks)
@@ -199,7 +264,7 @@ check()
 
 # %% nbgrader={"grade": false, "grade_id": "labelled_frame", "locked": false, "schema_version": 3, "solution": true}
 def labelled_frame(X_labelled):
-    """From l rows, return their mean (features,) and orthonormal axes (features, l - 1) that span them about it."""
+    """From l rows, return the mean (features,) and the axes (features, l - 1)."""
     # BEGIN SOLUTION
     mean = X_labelled.mean(axis=0)
     return mean, np.linalg.svd(X_labelled - mean, full_matrices=False)[2][:-1].T
@@ -208,20 +273,38 @@ def labelled_frame(X_labelled):
 
 # %% nbgrader={"grade": true, "grade_id": "check_labelled_frame", "locked": true, "points": 2, "schema_version": 3, "solution": false}
 def check():
-    mean, axes = ask(labelled_frame, np.array([[1.0, 5, 5], [3, 5, 5]]))
-    assert close(mean, [2, 5, 5]), "The mean has one value per feature."
-    assert axes.shape == (3, 1), f"Two images span one direction, as a column, but the shape is {axes.shape}."
-    assert same_span(axes, [[1], [0], [0]]), "These two differ only in the first feature. Did you centre them?"
-    assert close(axes.T @ axes, [[1]]), "Each axis should have length 1."
+    X = np.array([[1.0, 5, 5], [3, 5, 5]])
+    mean, axes = ask(labelled_frame, X, shape={"the mean": (3,), "the axes": (3, 1)})
+    assert close(mean, [2, 5, 5]), (
+        "The mean has one value per feature. Average down the rows."
+    )
+    assert same_span(axes, [[1], [0], [0]]), (
+        "These two differ only in the first feature. Did you centre them?"
+    )
+    X = np.array([[1.0, 1, 0, 5], [2, 3, 2, 5], [0, 8, 1, 5]])
+    mean, axes = ask(labelled_frame, X, shape={"the mean": (4,), "the axes": (4, 2)})
+    assert close(mean, [1, 4, 1, 5]), "Return the mean of the rows, and nothing else."
+    assert same_span(axes, [[1, -1], [2, 7], [2, 1], [0, 0]]), (
+        "For three images, the axes miss their plane. `svd` returns V transposed, so "
+        "its axes are rows."
+    )
+    assert close(axes.T @ axes, np.eye(2)), (
+        "Each axis should have length 1, and be at right angles to the others."
+    )
     # BEGIN HIDDEN TESTS
     X = np.random.default_rng([seed, 3]).normal(4, 1, (6, 15))
-    mean, axes = ask(labelled_frame, X)
-    assert close(6 * mean, X.sum(axis=0)) and same_span(axes, (X[1:] - X[0]).T) and close(axes.T @ axes, np.eye(5))
+    mean, axes = ask(labelled_frame, X, shape={"the mean": (15,), "the axes": (15, 5)})
+    assert close(6 * mean, X.sum(axis=0)), (
+        "For six images the mean is wrong. Average down the rows."
+    )
+    assert same_span(axes, (X[1:] - X[0]).T) and close(axes.T @ axes, np.eye(5)), (
+        "For six images, the axes are no orthonormal basis of their span. Take the "
+        "first five right singular vectors of the centred rows."
+    )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "labelled_frame")
 
 # %% [markdown]
 # ## 4. Compact SDA (3 marks)
@@ -237,7 +320,7 @@ check()
 
 # %% nbgrader={"grade": false, "grade_id": "compact_sda", "locked": false, "schema_version": 3, "solution": true}
 def compact_sda(Z, labelled, S, d):
-    """labelled holds row numbers of Z. Return the d best directions, as columns of length 1: (features, d)."""
+    """labelled holds row numbers of Z. Return d directions, as columns of length 1."""
     # BEGIN SOLUTION
     known = Z[labelled] - Z[labelled].mean(axis=0)
     V = eigh(known.T @ known, Z.T @ (np.diag(S.sum(axis=1)) - S) @ Z)[1][:, ::-1][:, :d]
@@ -247,36 +330,53 @@ def compact_sda(Z, labelled, S, d):
 
 # %% nbgrader={"grade": true, "grade_id": "check_compact_sda", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def check():
-    # Four labelled points on a cross. One edge runs 4 along the first axis, and another 2 along the second.
+    # Four labelled points on a cross.
+    # One edge runs 4 along the first axis, and another 2 along the second.
     Z = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1], [5, 0], [0, 3]])
     S = np.zeros((6, 6))
     S[[0, 4, 2, 5], [4, 0, 5, 2]] = 1
-    V = ask(compact_sda, Z, np.arange(4), S, 1)
-    assert V.shape == (2, 1), f"Expected one column of 2 features, but the shape is {V.shape}."
+    V = ask(compact_sda, Z, np.arange(4), S, 1, shape=(2, 1))
     assert not same_span(V, [[1], [0]]), (
-        "That direction parts the neighbours most. Which end of the spectrum did you take?"
+        "That direction parts the neighbours most. Which end of the spectrum did you "
+        "take?"
     )
-    assert same_span(V, [[0], [1]]), "S_t comes from the labelled rows only, and L from all of them."
-    assert close(np.linalg.norm(V), 1), "Scale each direction to length 1."
+    assert same_span(V, [[0], [1]]), (
+        "S_t comes from the labelled rows only, and L from all of them."
+    )
+    Z = np.array(
+        [[1.0, 4, -2, 0, 0, 3, 1], [0, 1, 1, 5, -2, 3, 1], [2, 0, -1, 1, 1, 4, -2]]
+    ).T
+    S = np.zeros((7, 7))
+    S[[0, 1, 2, 3, 4], [1, 3, 5, 6, 5]] = [1, 0.5, 0.25, 2, 1]
+    V = ask(compact_sda, Z, np.array([6, 0, 2, 4]), S + S.T, 2, shape=(3, 2))
+    assert close(np.linalg.norm(V, axis=0), [1, 1]), (
+        "Scale each direction, which is a column, to length 1."
+    )
+    assert same_span(V, [[1, 0], [0, 1], [-0.05547, -1.4135]]), (
+        "On a case without symmetry the directions are wrong. S_t comes from the rows "
+        "that `labelled` names, and from no others. L is D - S, with the weights. "
+        "Give `eigh` both matrices."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 4])
     for d in (1, 3):
-        Z, labelled, upper = (
-            rng.normal(size=(20, 5)),
-            rng.permutation(20)[:6],
-            np.triu(rng.uniform(size=(20, 20)) ** 4, 1),
-        )
+        Z, labelled = rng.normal(size=(20, 5)), rng.permutation(20)[:6]
+        S = np.triu(rng.uniform(size=(20, 20)) ** 4, 1)
         Z -= Z[labelled].mean(axis=0)
-        price = sum(upper[i, j] * np.outer(Z[i] - Z[j], Z[i] - Z[j]) for i, j in np.ndindex(20, 20))
-        V = ask(compact_sda, Z, labelled, upper + upper.T, d)
-        assert same_span(V, eigh(np.cov(Z[labelled].T), price)[1][:, -d:]) and close(
-            np.linalg.norm(V, axis=0), np.ones(d)
+        pairs = np.ndindex(20, 20)
+        penalty = sum(S[i, j] * np.outer(Z[i] - Z[j], Z[i] - Z[j]) for i, j in pairs)
+        V = ask(compact_sda, Z, labelled, S + S.T, d, shape=(5, d))
+        assert same_span(V, eigh(np.cov(Z[labelled].T), penalty)[1][:, -d:]), (
+            f"With 5 features, those are not the {d} best directions. Solve Eq. 8 as "
+            "it stands, with no ridge."
+        )
+        assert close(np.linalg.norm(V, axis=0), np.ones(d)), (
+            "Scale each direction, which is a column, to length 1."
         )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "compact_sda")
 
 # %% [markdown]
 # ## 5. GPDA (3 marks)
@@ -302,26 +402,45 @@ def gpda(Z, labelled, d):
 # %% nbgrader={"grade": true, "grade_id": "check_gpda", "locked": true, "points": 3, "schema_version": 3, "solution": false}
 def check():
     cross = [[1.0, 0], [-1, 0], [0, 1], [0, -1]]  # the labelled rows
-    V = ask(gpda, np.array([*cross, [0, 3], [0, -3]]), np.arange(4), 1)
-    assert V.shape == (2, 1), f"Expected one column of 2 features, but the shape is {V.shape}."
-    assert same_span(V, [[0], [1]]), "The unlabelled rows spread along the second axis. Is your quotient upside down?"
-    assert close(np.linalg.norm(V), 1), "Scale each direction to length 1."
+    V = ask(gpda, np.array([*cross, [0, 3], [0, -3]]), np.arange(4), 1, shape=(2, 1))
+    assert same_span(V, [[0], [1]]), (
+        "The unlabelled rows spread along the second axis. Is your quotient upside "
+        "down?"
+    )
     V = ask(gpda, np.array([*cross, *[[4, 3], [4, -3]] * 4]), np.arange(4), 1)
-    assert same_span(V, [[0], [1]]), "A shift is not a spread. Centre all the rows on their own mean."
+    assert same_span(V, [[0], [1]]), (
+        "A shift is not a spread. Centre all the rows on their own mean."
+    )
+    Z = np.array(
+        [[1.0, 4, -2, 0, 0, 3, 1], [0, 1, 1, 5, -2, 3, 1], [2, 0, -1, 1, 1, 4, -2]]
+    ).T
+    V = ask(gpda, Z, np.array([6, 0, 2, 4]), 2, shape=(3, 2))
+    assert close(np.linalg.norm(V, axis=0), [1, 1]), (
+        "Scale each direction, which is a column, to length 1."
+    )
+    assert same_span(V, [[1, 0], [0, 1], [-0.09589, 0.66193]]), (
+        "On a case without symmetry the directions are wrong. The numerator has all "
+        "rows, and the denominator those that `labelled` names, about their own mean. "
+        "Give `eigh` both matrices."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 5])
     for d in (1, 3):
         Z, labelled = rng.normal(size=(20, 5)), rng.permutation(20)[:6]
         Z[labelled] += 2
         Z -= Z[labelled].mean(axis=0)
-        V = ask(gpda, Z, labelled, d)
-        assert same_span(V, eigh(np.cov(Z.T), np.cov(Z[labelled].T))[1][:, -d:])
-        assert close(np.linalg.norm(V, axis=0), np.ones(d))
+        V = ask(gpda, Z, labelled, d, shape=(5, d))
+        assert same_span(V, eigh(np.cov(Z.T), np.cov(Z[labelled].T))[1][:, -d:]), (
+            f"With 5 features, those are not the {d} best directions. Solve Eq. 9 as "
+            "it stands, with no ridge."
+        )
+        assert close(np.linalg.norm(V, axis=0), np.ones(d)), (
+            "Scale each direction, which is a column, to length 1."
+        )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "gpda")
 
 # %% [markdown]
 # ## 6. Is the graph telling the truth? (2 marks)
@@ -340,21 +459,33 @@ def wrong_share(S, y):
 
 # %% nbgrader={"grade": true, "grade_id": "check_wrong_share", "locked": true, "points": 2, "schema_version": 3, "solution": false}
 def check():
-    share = ask(wrong_share, np.array([[0, 0.9, 0], [0.9, 0, 0.3], [0, 0.3, 0]]), np.array([4, 4, 7]))
+    S = np.array([[0, 0.9, 0], [0.9, 0, 0.3], [0, 0.3, 0]])
+    share = ask(wrong_share, S, np.array([4, 4, 7]), shape=())
     assert not close(share, 0.5), "Add up weights; do not count edges."
-    assert not close(share, 0.75), "That is the share within a person."
-    assert close(share, 0.25), "0.3 of the total 1.2 joins two people. Count both in the same way: once, or twice."
+    assert not close(share, 0.75), "That is the share within a person. Take the rest."
+    assert close(share, 0.25), (
+        "0.3 of the total 1.2 joins two people. Count both in the same way: once, or "
+        "twice."
+    )
+    S = np.array([[0, 1, 2, 0], [1, 0, 3, 4], [2, 3, 0, 0], [0, 4, 0, 0]]) / 4
+    assert close(ask(wrong_share, S, np.array([7, 4, 7, 2])), 0.8), (
+        "With three people in mixed order, 2 of the total 2.5 is wrong. Compare the "
+        "labels of every pair."
+    )
     # BEGIN HIDDEN TESTS
     rng = np.random.default_rng([seed, 6])
     for n in (8, 15):
-        upper, y = np.triu(rng.uniform(size=(n, n)), 1), rng.permutation(np.arange(n) % 3 + 2)
-        within = sum(upper[np.ix_(y == label, y == label)].sum() for label in set(y))
-        assert close(ask(wrong_share, upper + upper.T, y), 1 - within / upper.sum())
+        S = np.triu(rng.uniform(size=(n, n)), 1)
+        y = rng.permutation(np.arange(n) % 3 + 2)
+        within = sum(S[np.ix_(y == label, y == label)].sum() for label in set(y))
+        assert close(ask(wrong_share, S + S.T, y, shape=()), 1 - within / S.sum()), (
+            f"On a graph of {n} images the share is wrong. Divide the weight between "
+            "different people by all the weight."
+        )
     # END HIDDEN TESTS
-    print("Passed.")
 
 
-check()
+run_check(check, "wrong_share")
 
 # %% [markdown]
 # ## Your picture
@@ -366,12 +497,16 @@ check()
 
 # %% tags=["picture"]
 def my_experiment(amount, repeat):
-    labelled, unlabelled, test = split_roles(people, amount, 10, np.random.default_rng([seed, repeat]))
+    labelled, unlabelled, test = split_roles(
+        people, amount, 10, np.random.default_rng([seed, repeat])
+    )
     seen, first = np.concatenate([labelled, unlabelled]), np.arange(len(labelled))
     mean, axes = labelled_frame(pixels[labelled])
     Z, S = (pixels - mean) @ axes, cosine_graph(pixels[seen], 2)
     both = compact_sda(Z[seen], first, S, 19), gpda(Z[seen], first, 19)
-    return *(error_rate(Z @ V, labelled, test) for V in both), wrong_share(S, people[seen])
+    return *(error_rate(Z @ V, labelled, test) for V in both), wrong_share(
+        S, people[seen]
+    )
 
 
 draw_errors("The same picture from your functions.", my_experiment)
@@ -382,11 +517,13 @@ draw_errors("The same picture from your functions.", my_experiment)
 # %% tags=["picture"]
 few = np.concatenate(split_roles(people, 1, 1, np.random.default_rng(seed))[:2])
 partners = few[cosine_graph(pixels[few], 2).argmax(axis=1)]
-fig, ax = new_figure("A", 10, 2)
-show_image(ax["A"], montage(faces.images[np.concatenate([few[:12], partners[:12]])], 12))
+fig, ax = new_figure("A", 7.4, 1.8)
+show_image(
+    ax["A"], montage(faces.images[np.concatenate([few[:12], partners[:12]])], 12)
+)
 same = np.where(people[few[:12]] == people[partners[:12]], "same", "other")
 ax["A"].set_xticks((np.arange(12) + 0.5) * (faces.image_shape[1] + 2) - 1.5, same)
-show(fig, "Twelve images above their nearest neighbours, which show the same person or another.", faces)
+show(fig, "Twelve images above their nearest: the same person, or another.", faces)
 
 # %% [markdown]
 # ## 7. Written question (4 marks)

@@ -68,8 +68,8 @@ lab = LabBook("huang_yin/3_3_3_discussion", profile, out_dir, results_dir)
 # %% [markdown]
 # ## Vectors against blocks
 #
-# Tables 1 and 2 share their splits and three classifiers, so we can subtract one from the other. For each row we set the
-# mean of the five block methods against the mean of the six vector methods. (Comparing the two winners would reward
+# Tables 1 and 2 share their splits and three classifiers, so we can subtract one from the other. For each row we set
+# the mean of the five block methods against the mean of the six vector methods. (Comparing the two winners would reward
 # luck.)
 
 
@@ -87,9 +87,9 @@ with lab.optional():
     lab.table(lead.rename_axis(None), caption, digits=1)
 
 # %% [markdown]
-# On ORL and Yale blocks are about a point ahead, and on ORL with soft k-NN several points, just as the paper says. But on
-# PIE, whose small images leave few blocks, they lose more than they gain elsewhere. The paper's own tables show that loss
-# too. So by [our rule](../../docs/claims.md) the general claim fails, and the particular one holds.
+# On ORL and Yale blocks are about a point ahead, and on ORL with soft k-NN several points, just as the paper says. But
+# on PIE, whose small images leave few blocks, they lose more than they gain elsewhere. The paper's own tables show that
+# loss too. So by [our rule](../../docs/claims.md) the general claim fails, and the particular one holds.
 
 # %%
 lab.judge("blocks", "blocks_with_soft_vote", margin=claim_margin)
@@ -158,12 +158,13 @@ with lab.optional():
     lab.table(means, "Accuracy (%) on ORL, over all training sizes.", both, digits=1)
 
 # %% [markdown]
-# Going from NN to soft k-NN, PCA loses a little, while the raw pixels and all the block methods gain. With soft k-NN the
-# pixels are level with the block methods: a little above the two PCAs, and a little below the maps.
+# Going from NN to soft k-NN, PCA loses a little, while the raw pixels and all the block methods gain. With soft k-NN
+# the pixels are level with the block methods: a little above the two PCAs, and a little below the maps.
 #
 # A likely reason is that soft k-NN forgives a few large differences. A smile or a pair of glasses changes a few pixels,
-# or a few blocks, by a lot, and is forgiven. But every principal component covers the whole face, so PCA spreads the same
-# change over all its coordinates. On this evidence the merit of blocks is that they *stay local*, which pixels do too.
+# or a few blocks, by a lot, and is forgiven. But every principal component covers the whole face, so PCA spreads the
+# same change over all its coordinates. On this evidence the merit of blocks is that they *stay local*, which pixels do
+# too.
 #
 # ## What the extra dimensions buy
 #
@@ -211,10 +212,10 @@ caption = "Accuracy against the dimensions kept: mean ± standard deviation over
 lab.figure(fig, caption, orl)
 
 # %% [markdown]
-# On the left, with NN, the extra dimensions buy nothing. The block methods need hundreds or thousands to reach the level
-# that PCA has with 50, and then they stop there. On the right they do buy something: from about 150 dimensions on, gViSOM
-# is above PCA's best. PCA cannot follow. Its curve turns down, and ends because $N$ training images span at most $N - 1$
-# directions. So choose PCA if room is scarce, and local features with soft k-NN if it is not.
+# On the left, with NN, the extra dimensions buy nothing. The block methods need hundreds or thousands to reach the
+# level that PCA has with 50, and then they stop there. On the right they do buy something: from about 150 dimensions
+# on, gViSOM is above PCA's best. PCA cannot follow. Its curve turns down, and ends because $N$ training images span at
+# most $N - 1$ directions. So choose PCA if room is scarce, and local features with soft k-NN if it is not.
 #
 # ## How much do the settings matter?
 #
@@ -267,8 +268,8 @@ lab.figure(fig, caption, orl, save="sensitivity")
 # \approx 1 - \frac{\|\mathbf{x}\|^2 + \|\mathbf{x}'\|^2}{2\sigma^2} + \frac{\mathbf{x}^T\mathbf{x}'}{\sigma^2}.
 # $$
 #
-# Centring the kernel matrix removes every term that depends on one image alone. What remains is the plain dot product, so
-# wide KPCA is PCA too. **On these faces, tuning either method means turning its nonlinearity off.**
+# Centring the kernel matrix removes every term that depends on one image alone. What remains is the plain dot product,
+# so wide KPCA is PCA too. **On these faces, tuning either method means turning its nonlinearity off.**
 #
 # CCA hardly cares how long it runs. The self-organising maps are forgiving as well, unless the blocks are very large or
 # the nodes very few. The table gives each curve's extremes.
@@ -294,9 +295,9 @@ lab.table(ends, "Points above PCA, with NN.", orl, digits=1)
 # - LLE has to compare all pairs of images to find the neighbours, which grows like $N^2$.
 # - Isomap's search for all shortest paths, by Floyd's algorithm, grows like $N^3$.
 #
-# If the time is $t = cN^p$, then $\log t = \log c + p \log N$. So on logarithmic axes each method should follow a straight
-# line, whose slope is its exponent $p$. Timings vary from run to run, so we plot stored ones, which `make bench` took on
-# growing parts of PIE.
+# If the time is $t = cN^p$, then $\log t = \log c + p \log N$. So on logarithmic axes each method should follow a
+# straight line, whose slope is its exponent $p$. Timings vary from run to run, so we plot stored ones, which
+# `make bench` took on growing parts of PIE.
 
 # %% tags=["hide-input"]
 growth = pd.read_csv(BENCHMARKS / "growth.csv")
@@ -315,8 +316,8 @@ fig.legend(loc="outside right center")
 lab.figure(fig, "Time against the number of images, on logarithmic axes.", timings)
 
 # %% [markdown]
-# The lines fan out. On a few hundred images every method takes a fraction of a second, and Isomap is the fastest of all.
-# The differences come with size, so we fit a slope to each method's last three points.
+# The lines fan out. On a few hundred images every method takes a fraction of a second, and Isomap is the fastest of
+# all. The differences come with size, so we fit a slope to each method's last three points.
 
 # %%
 cost = {}
@@ -327,11 +328,11 @@ for method in timed:
 lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 
 # %% [markdown]
-# The paper's order is right. PCA grows a little faster than $N$, and the four nonlinear methods roughly like $N^2$, so ten
-# times the images would take about a hundred times as long. Isomap falls short of $N^3$ because at the paper's radius
-# nearly every pair is joined, and ours searches for paths only between the others. Two kinds of method grow more slowly
-# than $N$ here. The maps learn for a fixed number of steps, and LPP solves an eigenproblem whose size is at most the number
-# of pixels.
+# The paper's order is right. PCA grows a little faster than $N$, and the four nonlinear methods roughly like $N^2$, so
+# ten times the images would take about a hundred times as long. Isomap falls short of $N^3$ because at the paper's
+# radius nearly every pair is joined, and ours searches for paths only between the others. Two kinds of method grow more
+# slowly than $N$ here. The maps learn for a fixed number of steps, and LPP solves an eigenproblem whose size is at most
+# the number of pixels.
 #
 # ## Things to try
 #
@@ -345,7 +346,8 @@ lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 #
 # - [7] Schölkopf, Smola and Müller (1998). Nonlinear component analysis as a kernel eigenvalue problem. *Neural
 #   Computation* 10, 1299–1319. KPCA.
-# - [8] Roweis and Saul (2000). Nonlinear dimensionality reduction by locally linear embedding. *Science* 290, 2323–2326.
+# - [8] Roweis and Saul (2000). Nonlinear dimensionality reduction by locally linear embedding. *Science* 290,
+#   2323–2326.
 # - [9] Tenenbaum, de Silva and Langford (2000). A global geometric framework for nonlinear dimensionality reduction.
 #   *Science* 290, 2319–2323. Isomap.
 # - [29] Tan, Chen, Zhou and Zhang (2005). Recognizing partially occluded, expression variant faces from single training

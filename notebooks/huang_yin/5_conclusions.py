@@ -1,7 +1,8 @@
 # %% [markdown]
 # # Huang & Yin 5: the conclusions, against our results
 #
-# The paper asked whether nonlinear reductions are better than PCA at representing faces. It ends with three comparisons.
+# The paper asked whether nonlinear reductions are better than PCA at representing faces. It ends with three
+# comparisons.
 #
 # | Comparison | The paper concludes | We find |
 # |---|---|---|
@@ -60,10 +61,11 @@ check(Seed, seed=seed)
 #
 # ### Where nonlinear methods win
 #
-# The first half of this conclusion is a concession. If the samples lie densely on one smooth curved surface, a *manifold*,
-# nonlinear methods can find coordinates on it that PCA cannot. We saw that on the [Swiss roll](1_introduction.ipynb), and
-# on [hundreds of images of one head](3_2_maps.ipynb) that differ only in pose and lighting. In both the true coordinates
-# are known. So we can score a two-dimensional embedding by $R^2$, the share of their variance that can be read off it.
+# The first half of this conclusion is a concession. If the samples lie densely on one smooth curved surface, a
+# *manifold*, nonlinear methods can find coordinates on it that PCA cannot. We saw that on the [Swiss
+# roll](1_introduction.ipynb), and on [hundreds of images of one head](3_2_maps.ipynb) that differ only in pose and
+# lighting. In both the true coordinates are known. So we can score a two-dimensional embedding by $R^2$, the share of
+# their variance that can be read off it.
 
 # %% tags=["hide-input"]
 with lab.optional():
@@ -85,9 +87,9 @@ with lab.optional():
 #
 # ### Where they do not
 #
-# The second half is the paper's main message: in recognising many people, that advantage is gone. Here is all of
-# [Table 1](3_3_1_vectors.ipynb) in one picture. Each mark is one row of it, that is, one data set with one classifier and
-# one size of training set. It shows how far a nonlinear method lies above or below PCA there. LPP is left out, as it is
+# The second half is the paper's main message: in recognising many people, that advantage is gone. Here is all of [Table
+# 1](3_3_1_vectors.ipynb) in one picture. Each mark is one row of it, that is, one data set with one classifier and one
+# size of training set. It shows how far a nonlinear method lies above or below PCA there. LPP is left out, as it is
 # linear and ours uses labels.
 
 # %% tags=["hide-input"]
@@ -115,36 +117,36 @@ with lab.optional():
     lab.figure(fig, caption, cells)
 
 # %% [markdown]
-# If nonlinear methods were better, the marks would lie to the right of the line. In both panels they gather around it or
-# to its left, and every method that gains in one row loses in another. LLE swings the most. The two panels differ most
-# for LLE on ORL, where we score lower than the paper.
+# If nonlinear methods were better, the marks would lie to the right of the line. In both panels they gather around it
+# or to its left, and every method that gains in one row loses in another. LLE swings the most. The two panels differ
+# most for LLE on ORL, where we score lower than the paper.
 #
-# A picture is not a test, so claims get a verdict by [one rule](../../docs/claims.md), from the gain's 95% interval.
-# "A beats B" is *supported* if the interval lies above zero. "A does not beat B" is supported if it lies below a margin of
-# two points. A claim is *contradicted* if the interval lies wholly on the other side, and otherwise it is *inconclusive*.
-# Each data set counts the same here.
+# A picture is not a test, so claims get a verdict by [one rule](../../docs/claims.md), from the gain's 95% interval. "A
+# beats B" is *supported* if the interval lies above zero. "A does not beat B" is supported if it lies below a margin of
+# two points. A claim is *contradicted* if the interval lies wholly on the other side, and otherwise it is
+# *inconclusive*. Each data set counts the same here.
 
 # %%
 lab.judge("pca_keeps_up", margin=claim_margin)
 
 # %% [markdown]
-# This says more than the paper's "not significant". The interval is narrow, so for these sets an average gain of even one
-# point is ruled out. The exception is LLE with the nearest-neighbour classifier on PIE. It disappears with the other
-# classifiers, and a linear method, whitened PCA, gains more in that same row.
+# This says more than the paper's "not significant". The interval is narrow, so for these sets an average gain of even
+# one point is ruled out. The exception is LLE with the nearest-neighbour classifier on PIE. It disappears with the
+# other classifiers, and a linear method, whitened PCA, gains more in that same row.
 #
 # ### Why not?
 #
 # The paper gives two reasons. One is that many people, each seen a few times, do not make one smooth, densely sampled
-# manifold. The other is that a subspace of some dozens of dimensions already holds nearly all the variance, so that little
-# is left for a curved one to add. The share left out is the paper's [nonlinearity rate](4_nonlinearity.ipynb). That second
-# reason makes two predictions: a tie where the rate is low, and a gain where it is high.
+# manifold. The other is that a subspace of some dozens of dimensions already holds nearly all the variance, so that
+# little is left for a curved one to add. The share left out is the paper's [nonlinearity rate](4_nonlinearity.ipynb).
+# That second reason makes two predictions: a tie where the rate is low, and a gain where it is high.
 
 # %%
 lab.judge("many_dimensions", "rate_explains", margin=claim_margin)
 
 # %% [markdown]
-# Neither is confirmed, and neither is refuted. The first comes close to support, but it rests on the two small sets alone.
-# So the paper's finding stands more firmly than its explanation.
+# Neither is confirmed, and neither is refuted. The first comes close to support, but it rests on the two small sets
+# alone. So the paper's finding stands more firmly than its explanation.
 #
 # ## Vectors against blocks
 #
@@ -178,8 +180,8 @@ with lab.optional():
 # ## Eigenproblems against adaptive networks
 #
 # The last conclusion is about how the methods learn. PCA, KPCA, LLE and Isomap build a matrix from all the samples and
-# take its eigenvectors. A self-organising map (SOM) takes one sample at a time, and nudges its nodes towards it. The paper
-# runs no experiment on this, but two small ones show what follows from it.
+# take its eigenvectors. A self-organising map (SOM) takes one sample at a time, and nudges its nodes towards it. The
+# paper runs no experiment on this, but two small ones show what follows from it.
 #
 # ### One answer or many
 #
@@ -209,10 +211,10 @@ caption = "Each dot is a pair of images, with its distance in each of the two fi
 lab.figure(fig, caption, "rendered heads")
 
 # %% [markdown]
-# Isomap's dots lie exactly on the diagonal. Reordering the samples only reorders the rows and columns of its matrix. The
-# SOM's dots scatter about the diagonal, on a lattice because its coordinates are whole grid steps. Its two maps are alike
-# but not the same, since each depends on the order in which it met the samples. A score from a SOM therefore needs
-# repeats even on a fixed split.
+# Isomap's dots lie exactly on the diagonal. Reordering the samples only reorders the rows and columns of its matrix.
+# The SOM's dots scatter about the diagonal, on a lattice because its coordinates are whole grid steps. Its two maps are
+# alike but not the same, since each depends on the order in which it met the samples. A score from a SOM therefore
+# needs repeats even on a fixed split.
 #
 # ### Learning online
 #
@@ -239,9 +241,9 @@ words = f"The mean distance is {once:.2f} after one pass, and {often:.2f} after 
 lab.say(words, sources="rendered heads")
 
 # %% [markdown]
-# One pass is nearly as good as many. The paper adds that methods based on eigenvectors cannot learn in this way. That is
-# true of the versions it uses, but not of PCA as such. scikit-learn's `IncrementalPCA` updates its directions batch by
-# batch, and we can give it the same stream.
+# One pass is nearly as good as many. The paper adds that methods based on eigenvectors cannot learn in this way. That
+# is true of the versions it uses, but not of PCA as such. scikit-learn's `IncrementalPCA` updates its directions batch
+# by batch, and we can give it the same stream.
 
 # %%
 incremental = IncrementalPCA(5)
@@ -285,9 +287,9 @@ caption = "The gain is that of the first-named side, in the comparison that deci
 lab.show_verdicts(lab.verdicts(HUANG_YIN, claim_margin), caption)
 
 # %% [markdown]
-# Only one claim is contradicted, the general one for blocks. Most of the inconclusive ones are about a point or two on ORL
-# and Yale. More splits would not settle those, since they would reuse the same few hundred images. It would take more
-# faces.
+# Only one claim is contradicted, the general one for blocks. Most of the inconclusive ones are about a point or two on
+# ORL and Yale. More splits would not settle those, since they would reuse the same few hundred images. It would take
+# more faces.
 #
 # ## Things to try
 #

@@ -132,8 +132,9 @@ Sb = sum(np.outer(mean, mean) for mean in labelled)  # each row is its class's m
 show(labelled=labelled, St=St, Sb=Sb, eigenvalues=linalg.eigvalsh(Sb, St))
 
 # %% [markdown]
-# A class with one sample has no spread, so $S_b = S_t$ and Fisher's quotient is 1 in every direction. From three labelled
-# images there is no telling whether the people differ in the trait or in the light. Only the unlabelled images can decide.
+# A class with one sample has no spread, so $S_b = S_t$ and Fisher's quotient is 1 in every direction. From three
+# labelled images there is no telling whether the people differ in the trait or in the light. Only the unlabelled images
+# can decide.
 #
 # ## Compact SDA (Eq. 8)
 #
@@ -143,13 +144,14 @@ show(labelled=labelled, St=St, Sb=Sb, eigenvalues=linalg.eigvalsh(Sb, St))
 # \quad\Longleftrightarrow\quad
 # S_t \mathbf{w} = \frac{\alpha\lambda}{1 - \lambda}\, X^\top L X \mathbf{w}.$$
 #
-# The fraction grows with $\lambda$, so the same eigenvectors come in the same order whatever $\alpha$ is. The paper calls
-# what remains *compact SDA*:
+# The fraction grows with $\lambda$, so the same eigenvectors come in the same order whatever $\alpha$ is. The paper
+# calls what remains *compact SDA*:
 #
 # $$W^{\text{SDA}} = \arg\max_W \frac{\operatorname{tr}(W^\top S_t W)}{\operatorname{tr}(W^\top X^\top L X W)} \tag{8}$$
 #
-# In words: **spread the labelled images out, and keep the graph's edges short.** The edges stand in for the within-class
-# scatter that we cannot measure. We join each image to its two nearest by cosine, with the cosine as the weight.
+# In words: **spread the labelled images out, and keep the graph's edges short.** The edges stand in for the
+# within-class scatter that we cannot measure. We join each image to its two nearest by cosine, with the cosine as the
+# weight.
 
 # %%
 S = knn_graph(X, 2, "cosine").toarray()
@@ -192,9 +194,9 @@ caption = "Three people, with the graph and compact SDA's first direction."
 lab.figure(fig, caption, "made-up points")
 
 # %% [markdown]
-# On the right an image's nearest neighbours are other people under the same light. The method trusts its edges, takes the
-# trait for the nuisance, and keeps the light. **Expect compact SDA to fail when a change of light moves an image further
-# than a change of person, and no images lie in between.**
+# On the right an image's nearest neighbours are other people under the same light. The method trusts its edges, takes
+# the trait for the nuisance, and keeps the light. **Expect compact SDA to fail when a change of light moves an image
+# further than a change of person, and no images lie in between.**
 #
 # ## GPDA with one label per class (Eq. 9)
 #
@@ -215,10 +217,10 @@ for a in (0.1, 10):
     show(w=np.abs(GPDA(alpha=a).fit(X, y).components_[0, :2]))
 
 # %% [markdown]
-# `GPDA` gives the same direction for either $\alpha$, and it is the trait. But that is luck. There are seven times as many
-# images as labels, so if the labelled ones were typical, the quotient would be 7 in every direction. It is lower for the
-# light only because our three labels sit at extreme lights. Had they all been under a similar light, GPDA would have put
-# the light first, as in [section 2](2_methods.ipynb).
+# `GPDA` gives the same direction for either $\alpha$, and it is the trait. But that is luck. There are seven times as
+# many images as labels, so if the labelled ones were typical, the quotient would be 7 in every direction. It is lower
+# for the light only because our three labels sit at extreme lights. Had they all been under a similar light, GPDA would
+# have put the light first, as in [section 2](2_methods.ipynb).
 #
 # So Eq. 9 ranks directions by accidents of which images got a label. Keep that puzzle in mind, for on the faces this
 # method is about to win.
@@ -226,8 +228,9 @@ for a in (0.1, 10):
 # ## One partition by hand
 #
 # We take the first partition with four unlabelled images per person. Each method is fitted on the labelled and the
-# unlabelled images together, and keeps all its directions, one fewer than there are people. The nearest-neighbour classifier
-# then gets the labelled images alone. SDA has the paper's settings: $\alpha = 0.1$, $\beta = 0.01$ and $k = 2$.
+# unlabelled images together, and keeps all its directions, one fewer than there are people. The nearest-neighbour
+# classifier then gets the labelled images alone. SDA has the paper's settings: $\alpha = 0.1$, $\beta = 0.01$ and
+# $k = 2$.
 
 # %%
 chosen = dict(alpha=alpha, beta=beta, n_neighbors=n_neighbors, unit_length=unit_length)
@@ -270,12 +273,13 @@ with lab.optional():
 #
 # ## The whole experiment
 #
-# The paper repeats this on 30 random partitions, with 1, 4, 9, 19 and 29 unlabelled images per person. Each fit is scored
-# in its first 1, 2, ... 67 directions, and each cell of the table keeps the number of directions with the least mean error.
+# The paper repeats this on 30 random partitions, with 1, 4, 9, 19 and 29 unlabelled images per person. Each fit is
+# scored in its first 1, 2, ... 67 directions, and each cell of the table keeps the number of directions with the least
+# mean error.
 #
 # We add three baselines that never see an unlabelled image and have nothing to tune: no reduction, a projection on 67
-# random directions, and *whitened PCA*. That is PCA of the 68 labelled images, with each of its 67 coordinates divided by
-# its standard deviation. In scikit-learn it is `PCA(67, whiten=True)`.
+# random directions, and *whitened PCA*. That is PCA of the 68 labelled images, with each of its 67 coordinates divided
+# by its standard deviation. In scikit-learn it is `PCA(67, whiten=True)`.
 
 
 # %% tags=["experiment"]
@@ -347,20 +351,20 @@ caption = "Error against the number of unlabelled images: mean ± standard devia
 lab.figure(fig, caption, sets, save="table3_curves")
 
 # %% [markdown]
-# With one unlabelled image per person, SDA is hardly better than the raw pixels, as in the toy world's right-hand panel.
-# More images fill the gaps between the lights, and both forms of SDA improve steeply. Compact SDA needs all 29 to draw
-# near to GPDA, which was almost as good with one. And the brown line, which uses none, lies below them all.
+# With one unlabelled image per person, SDA is hardly better than the raw pixels, as in the toy world's right-hand
+# panel. More images fill the gaps between the lights, and both forms of SDA improve steeply. Compact SDA needs all 29
+# to draw near to GPDA, which was almost as good with one. And the brown line, which uses none, lies below them all.
 #
-# The paper draws four conclusions from its table. We judge each by [one rule](../../docs/claims.md). A *gain* is in points
-# of accuracy, so it is a fall in the error. The first claim is judged on the mean of the five columns.
+# The paper draws four conclusions from its table. We judge each by [one rule](../../docs/claims.md). A *gain* is in
+# points of accuracy, so it is a fall in the error. The first claim is judged on the mean of the five columns.
 
 # %%
 claims = ["gpda_and_sda", "compact_sda", "sda_needs_images", "gpda_is_stable"]
 lab.judge(*claims, margin=claim_margin)
 
 # %% [markdown]
-# All four hold. [Section 4.1](4_1_why_locality_fails.ipynb) counts the edges that join different people, and shows that they
-# do the harm.
+# All four hold. [Section 4.1](4_1_why_locality_fails.ipynb) counts the edges that join different people, and shows that
+# they do the harm.
 #
 # ### How many directions?
 #
@@ -387,8 +391,8 @@ lab.figure(fig, f"{caption} Dots mark the table's cells.", faces)
 
 # %% [markdown]
 # With a good graph, on the right, SDA puts its useful directions first: ten of them already take the error a long way
-# down. GPDA's first ten are nearly worthless, as the toy world suggested. It wins only once most of its directions are in.
-# So its merit cannot lie in how it ranks them.
+# down. GPDA's first ten are nearly worthless, as the toy world suggested. It wins only once most of its directions are
+# in. So its merit cannot lie in how it ranks them.
 #
 # ## Is GPDA's lead just whitening?
 #
@@ -401,18 +405,18 @@ lab.judge("whitening", margin=claim_margin)
 
 # %% [markdown]
 # Why should whitening help? A squared distance is a sum over coordinates, and each adds to it in proportion to its
-# variance. In these images the few strongest directions are mostly light ([section 4.2](4_2_remedies.ipynb) shows them), so
-# the light decides who is nearest. Whitening gives each coordinate an equal say.
+# variance. In these images the few strongest directions are mostly light ([section 4.2](4_2_remedies.ipynb) shows
+# them), so the light decides who is nearest. Whitening gives each coordinate an equal say.
 #
-# GPDA does much the same without meaning to. Let the principal components have the variances $v_1, v_2, \ldots$, and write
-# a direction as $w_j = u_j / \sqrt{v_j}$ with $\lVert \mathbf{u} \rVert = 1$. The variance along it, once it is scaled to
-# unit length, is
+# GPDA does much the same without meaning to. Let the principal components have the variances $v_1, v_2, \ldots$, and
+# write a direction as $w_j = u_j / \sqrt{v_j}$ with $\lVert \mathbf{u} \rVert = 1$. The variance along it, once it is
+# scaled to unit length, is
 #
 # $$\frac{\sum_j v_j w_j^2}{\sum_j w_j^2} = \frac{1}{\sum_j u_j^2 / v_j}.$$
 #
-# If Eq. 9 chooses $\mathbf{u}$ by accident, its weight is spread over all components, and the sum comes out about the same
-# for every direction. Eigenvectors of Eq. 9 also give uncorrelated coordinates. Uncorrelated and of equal variance: that is
-# whitening. We can check it on the partition that we did by hand.
+# If Eq. 9 chooses $\mathbf{u}$ by accident, its weight is spread over all components, and the sum comes out about the
+# same for every direction. Eigenvectors of Eq. 9 also give uncorrelated coordinates. Uncorrelated and of equal
+# variance: that is whitening. We can check it on the partition that we did by hand.
 
 # %%
 d = projected["GPDA"].shape[1]
@@ -428,9 +432,9 @@ for name, Z in coordinates.items():
 # %% [markdown]
 # @@SHARES
 #
-# That is an argument, and here is the test. If GPDA does no more than even out the variances, then PCA alone should fail,
-# whitened PCA of the *same* training images should equal GPDA, and whitening SDA's output should close SDA's gap. None of
-# this uses a further label.
+# That is an argument, and here is the test. If GPDA does no more than even out the variances, then PCA alone should
+# fail, whitened PCA of the *same* training images should equal GPDA, and whitening SDA's output should close SDA's gap.
+# None of this uses a further label.
 
 
 # %%
@@ -457,20 +461,20 @@ lab.table(titled(error), caption, faces, digits=1)
 lab.judge("only_whitening", margin=claim_margin)
 
 # %% [markdown]
-# Without whitening, the components are no better than the pixels. With it, they come within a few points of GPDA. Those few
-# points are real, so our own guess is contradicted in its strict form: GPDA is not *only* whitening.
+# Without whitening, the components are no better than the pixels. With it, they come within a few points of GPDA. Those
+# few points are real, so our own guess is contradicted in its strict form: GPDA is not *only* whitening.
 #
-# How much of its lead over SDA does whitening explain? With one unlabelled image, nearly all, and whitening SDA's own output
-# closes the gap. With 29, SDA's graph has enough to go on, and whitening its output adds nothing. The lead is then far
-# smaller, and whitened PCA has over half of it. So Table 3 shows that the strong directions of these images must be turned
-# down, and says little about global against local structure.
+# How much of its lead over SDA does whitening explain? With one unlabelled image, nearly all, and whitening SDA's own
+# output closes the gap. With 29, SDA's graph has enough to go on, and whitening its output adds nothing. The lead is
+# then far smaller, and whitened PCA has over half of it. So Table 3 shows that the strong directions of these images
+# must be turned down, and says little about global against local structure.
 #
 # ## Two checks: JPEG, and fewer people
 #
 # The lesson ends above. What follows asks why our errors lie above the paper's, and how far its ranking carries.
 #
-# Our images went through JPEG compression. Ten of the 68 people also exist as lossless images, so we run the same partitions
-# on both copies of them.
+# Our images went through JPEG compression. Ten of the 68 people also exist as lossless images, so we run the same
+# partitions on both copies of them.
 
 # %% tags=["hide-input"]
 lossless = lab.use(load("pie-lossless-10", data=data))
@@ -496,13 +500,13 @@ with lab.optional():
     lab.say(f"In that column of Table 3, ours minus the paper's is: {', '.join(gaps)}.")
 
 # %% [markdown]
-# Compression costs a point or two, and costs SDA most. That is the direction and rough size of our gaps, though ten people
-# cannot give a correction for 68.
+# Compression costs a point or two, and costs SDA most. That is the direction and rough size of our gaps, though ten
+# people cannot give a correction for 68.
 #
-# The table also holds a surprise. Ten people should be easier to tell apart than 68, but **GPDA errs more, and the order of
-# the methods is reversed**. The dull explanation is that these ten are unusual, so we try other tens. The other suspect is
-# the PCA step: with ten labels it keeps only nine components, whereas SDA works on all pixels. So we also run whitened PCA of
-# all training images, with nine components and with twenty.
+# The table also holds a surprise. Ten people should be easier to tell apart than 68, but **GPDA errs more, and the
+# order of the methods is reversed**. The dull explanation is that these ten are unusual, so we try other tens. The
+# other suspect is the PCA step: with ten labels it keeps only nine components, whereas SDA works on all pixels. So we
+# also run whitened PCA of all training images, with nine components and with twenty.
 
 
 # %% tags=["hide-input"]
@@ -525,9 +529,10 @@ caption = "Error (%) in six groups of ten people, on at most five partitions eac
 lab.table(by_group, caption, everyone, digits=1)
 
 # %% [markdown]
-# The ten are not unusual: GPDA is behind compact SDA in every group. It again follows whitened PCA with nine components,
-# and with twenty that beats all three. So the reversal comes from the PCA step, whose size is tied to the number of labels.
-# Nine components are too few for these images. Table 3's ranking is one for 68 people, and does not carry over to ten.
+# The ten are not unusual: GPDA is behind compact SDA in every group. It again follows whitened PCA with nine
+# components, and with twenty that beats all three. So the reversal comes from the PCA step, whose size is tied to the
+# number of labels. Nine components are too few for these images. Table 3's ranking is one for 68 people, and does not
+# carry over to ten.
 #
 # ## Things to try
 #
@@ -538,6 +543,7 @@ lab.table(by_group, caption, everyone, digits=1)
 # As listed in the paper, under its numbers. Compact SDA and GPDA are the paper's own.
 #
 # - [8] Cai, He and Han (2007). Semi-supervised discriminant analysis. *ICCV*. SDA, this task, and the settings.
-# - [13] Turk and Pentland (1991). Eigenfaces for recognition. *Journal of Cognitive Neuroscience* 3(1), 71–86. PCA on faces.
-# - [15] Tan, Chen, Zhou and Zhang (2006). Face recognition from a single image per person: a survey. *Pattern Recognition*
-#   39(9), 1725–1745.
+# - [13] Turk and Pentland (1991). Eigenfaces for recognition. *Journal of Cognitive Neuroscience* 3(1), 71–86. PCA on
+#   faces.
+# - [15] Tan, Chen, Zhou and Zhang (2006). Face recognition from a single image per person: a survey. *Pattern
+#   Recognition* 39(9), 1725–1745.

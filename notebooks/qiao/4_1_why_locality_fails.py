@@ -1,20 +1,21 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 4.1: why locality can fail (the first Figure 3)
 #
-# In the [introduction](1_introduction.ipynb) a graph of neighbours worked wonders, and in Tables 2 and 3 it lost to simpler
-# methods. The paper offers three reasons, which it calls issues:
+# In the [introduction](1_introduction.ipynb) a graph of neighbours worked wonders, and in Tables 2 and 3 it lost to
+# simpler methods. The paper offers three reasons, which it calls issues:
 #
 # 1. In many dimensions, no sample has neighbours that are really near.
 # 2. The nearest neighbours are often of another class, so the graph has *wrong edges*.
 # 3. The graph depends on $k$ and $\sigma$, which are hard to choose.
 #
-# It argues them in words and with one picture. We put each to a test, and find something in all three. On made-up data the
-# graph's advantage is gone by the third dimension, just where a one-line formula says it should be. On the faces, deleting
-# the wrong edges halves the error. And the choice of graph matters enormously on the faces, though little on most tables.
+# It argues them in words and with one picture. We put each to a test, and find something in all three. On made-up data
+# the graph's advantage is gone by the third dimension, just where a one-line formula says it should be. On the faces,
+# deleting the wrong edges halves the error. And the choice of graph matters enormously on the faces, though little on
+# most tables.
 #
-# **These experiments are ours**, so there are no published numbers to compare with, and they use fewer partitions than the
-# tables do. You need LapLDA from [section 2](2_methods.ipynb) and compact SDA from [section 3.3](3_3_semi_supervised.ipynb).
-# The terms are in the [glossary](../../docs/glossary.md).
+# **These experiments are ours**, so there are no published numbers to compare with, and they use fewer partitions than
+# the tables do. You need LapLDA from [section 2](2_methods.ipynb) and compact SDA from [section
+# 3.3](3_3_semi_supervised.ipynb). The terms are in the [glossary](../../docs/glossary.md).
 
 # %% tags=["hide-input"]
 from itertools import product
@@ -54,10 +55,8 @@ from subspace_lab.papers import qiao
 from subspace_lab.report import COLOURS, by_method, plot_mean, show_image, show_mistakes
 from subspace_lab.report.plots import (
     BLACK,
-    BLUE,
     GREY,
     ORANGE,
-    RED,
     SKY,
     legend_above,
     panel_grid,
@@ -107,20 +106,21 @@ made_up = "four made-up parallel manifolds"
 # %% [markdown]
 # ## Issue 1: the curse of dimensionality
 #
-# Take the four stripes of the introduction, and widen each from a line into a square, a cube and so on: a flat *manifold* of
-# $d$ dimensions, with sides of length 8. The manifolds stay stacked 1.5 apart, their classes still alternate, and a point's
-# height still tells its class without fail. Only the room inside each one grows.
+# Take the four stripes of the introduction, and widen each from a line into a square, a cube and so on: a flat
+# *manifold* of $d$ dimensions, with sides of length 8. The manifolds stay stacked 1.5 apart, their classes still
+# alternate, and a point's height still tells its class without fail. Only the room inside each one grows.
 #
 # ### How near is a neighbour?
 #
-# A ball of radius $r$ has the volume $V_d\, r^d$, where $V_1 = 2$, $V_2 = \pi$ and $V_3 = 4\pi/3$. Of $n$ points spread evenly
-# over the volume $8^d$, it holds about $n V_d (r/8)^d$. Set that equal to $k$, and the distance to the $k$-th neighbour is
+# A ball of radius $r$ has the volume $V_d\, r^d$, where $V_1 = 2$, $V_2 = \pi$ and $V_3 = 4\pi/3$. Of $n$ points spread
+# evenly over the volume $8^d$, it holds about $n V_d (r/8)^d$. Set that equal to $k$, and the distance to the $k$-th
+# neighbour is
 #
 # $$r \approx 8 \left(\frac{k}{n V_d}\right)^{1/d}.$$
 #
-# The graph is safe while $r$ is below the gap of 1.5. Solved for $n$, that asks for $n > (k / V_d)(8/1.5)^d$ points, a number
-# that grows exponentially with $d$. This is the *curse of dimensionality* [18]. We hold the formula against one manifold, with
-# LapLDA's $k = 5$.
+# The graph is safe while $r$ is below the gap of 1.5. Solved for $n$, that asks for $n > (k / V_d)(8/1.5)^d$ points, a
+# number that grows exponentially with $d$. This is the *curse of dimensionality* [18]. We hold the formula against one
+# manifold, with LapLDA's $k = 5$.
 
 # %%
 k, rows = min(5, max(n_per_sheet - 1, 1)), {}
@@ -138,15 +138,15 @@ caption = f"The distance r to neighbour {k} among {len(points)} points,"
 lab.table(radii, f"{caption} and the points needed to bring it to 1.5.", made_up)
 
 # %% [markdown]
-# The formula runs a little low, because a point near a side has neighbours in fewer directions. But it makes a prediction:
-# with 150 points, $r$ passes the gap between $d = 2$ and $d = 3$. Twelve dimensions would take billions of points, and the
-# paper cites an estimate of at least a hundred dimensions for faces [19].
+# The formula runs a little low, because a point near a side has neighbours in fewer directions. But it makes a
+# prediction: with 150 points, $r$ passes the gap between $d = 2$ and $d = 3$. Twelve dimensions would take billions of
+# points, and the paper cites an estimate of at least a hundred dimensions for faces [19].
 #
 # ### One draw by hand
 #
-# Does LapLDA break where the formula says? We fit it and RDA on one draw for each of the first three dimensions. Both choose
-# their $\alpha$ by cross-validation, as in [section 3.2](3_2_supervised.ipynb), here from a wide grid because short edges make
-# LapLDA's penalty small.
+# Does LapLDA break where the formula says? We fit it and RDA on one draw for each of the first three dimensions. Both
+# choose their $\alpha$ by cross-validation, as in [section 3.2](3_2_supervised.ipynb), here from a wide grid because
+# short edges make LapLDA's penalty small.
 
 # %%
 alphas = [1e-6, 1e-4, 0.01, 1.0, 1e2, 1e4, 1e6]
@@ -176,15 +176,15 @@ caption = "The training points from the side, with the edges that join two class
 lab.figure(fig, caption, made_up)
 
 # %% [markdown]
-# It does. From the side the three sets look alike, but at $d = 3$ the graph has stitched the manifolds together. Most edges
-# are still right, and that does not save it. LapLDA's penalty is the squared length of the edges along a direction, and the
-# wrong ones are vertical, so they charge the very direction that separates the classes.
+# It does. From the side the three sets look alike, but at $d = 3$ the graph has stitched the manifolds together. Most
+# edges are still right, and that does not save it. LapLDA's penalty is the squared length of the edges along a
+# direction, and the wrong ones are vertical, so they charge the very direction that separates the classes.
 #
 # ### Many draws, and a control
 #
-# The picture also shows that the two classes are shifted 3 apart along feature 1. We built that in to mislead: it makes their
-# means differ most in a direction that separates them poorly. A fair test must run without the shift too. We repeat both
-# versions up to $d = 12$, and count the wrong edges for three sizes of sample.
+# The picture also shows that the two classes are shifted 3 apart along feature 1. We built that in to mislead: it makes
+# their means differ most in a direction that separates them poorly. A fair test must run without the shift too. We
+# repeat both versions up to $d = 12$, and count the wrong edges for three sizes of sample.
 
 
 # %%
@@ -248,18 +248,19 @@ lab.say(
 )
 
 # %% [markdown]
-# In the middle panel LapLDA falls off a cliff, and from there on it is level with RDA. On the left, tripling the sample moves
-# the curve by only about one dimension. This is the paper's paradox: we reduce the dimension to escape its curse, with a graph
-# that was built under that curse.
+# In the middle panel LapLDA falls off a cliff, and from there on it is level with RDA. On the left, tripling the sample
+# moves the curve by only about one dimension. This is the paper's paradox: we reduce the dimension to escape its curse,
+# with a graph that was built under that curse.
 #
-# The right-hand panel adds something that the paper does not say. Few dimensions are not enough for the graph to pay. The
-# class means must also mislead, or else RDA is just as good. All this shows a mechanism, and not that it is at work in the
-# real sets. For that we turn to their graphs.
+# The right-hand panel adds something that the paper does not say. Few dimensions are not enough for the graph to pay.
+# The class means must also mislead, or else RDA is just as good. All this shows a mechanism, and not that it is at work
+# in the real sets. For that we turn to their graphs.
 #
 # ## Issue 2: wrong edges
 #
-# The paper's heading speaks of noise and outliers, and its example is light. We choose our three faces by a rule, not by eye:
-# the first image of the set, the same person's image at the median distance from it, and the nearest image of anybody else.
+# The paper's heading speaks of noise and outliers, and its example is light. We choose our three faces by a rule, not
+# by eye: the first image of the set, the same person's image at the median distance from it, and the nearest image of
+# anybody else.
 #
 # ## Figure 3: the stranger is nearer
 
@@ -283,13 +284,13 @@ caption += " between three images, with grey values from 0 to 1."
 lab.figure(fig, caption, pie, save="figure3a")
 
 # %% [markdown]
-# A stranger under the same light is three times nearer than the same person under another. A graph would join the two on the
-# right, and SDA would then work to make them indistinguishable.
+# A stranger under the same light is three times nearer than the same person under another. A graph would join the two
+# on the right, and SDA would then work to make them indistinguishable.
 #
 # ### One partition by hand
 #
-# One triple proves little, so we build a whole graph, on the first partition of the faces. This is compact SDA (Eq. 8) in
-# plain scikit-learn and SciPy, written so that we can hand it any graph $S$.
+# One triple proves little, so we build a whole graph, on the first partition of the faces. This is compact SDA (Eq. 8)
+# in plain scikit-learn and SciPy, written so that we can hand it any graph $S$.
 
 # %%
 lab.runs_with(n_unlabelled=n_unlabelled)
@@ -324,8 +325,8 @@ lab.figure(fig, f"{caption} nearest. The numbers name the people.", pie)
 # %% [markdown]
 # @@MISTAKES
 #
-# Are the wrong edges to blame, or is the task just hard? To find out we cheat: we look at the hidden labels, and delete every
-# edge between two people. No real method could do this.
+# Are the wrong edges to blame, or is the task just hard? To find out we cheat: we look at the hidden labels, and delete
+# every edge between two people. No real method could do this.
 
 # %%
 same_person = np.equal.outer(y[seen], y[seen])
@@ -390,14 +391,15 @@ ax.legend(loc="upper right")
 lab.figure(fig, "The share of edges that join two classes, ± one standard deviation.")
 
 # %% [markdown]
-# On the tables, from a fifth to a half of the edges are wrong. Those sets differ in their number of classes, so their bars do
-# not measure the same thing. The five bars of the faces do: it is one task, sampled more and more densely. With one unlabelled
-# image per person nine edges in ten are wrong, and with 29 fewer than one in ten. SDA's error in Table 3 falls in step.
+# On the tables, from a fifth to a half of the edges are wrong. Those sets differ in their number of classes, so their
+# bars do not measure the same thing. The five bars of the faces do: it is one task, sampled more and more densely. With
+# one unlabelled image per person nine edges in ten are wrong, and with 29 fewer than one in ten. SDA's error in Table 3
+# falls in step.
 #
 # ### Do they cause the errors?
 #
-# Our cheat above has a flaw. It left a graph with fewer edges, and perhaps any thinner graph would do better. So we need a
-# control, which deletes equally many edges at random. We do both in steps, on ten partitions.
+# Our cheat above has a flaw. It left a graph with fewer edges, and perhaps any thinner graph would do better. So we
+# need a control, which deletes equally many edges at random. We do both in steps, on ten partitions.
 
 
 # %% tags=["hide-input"]
@@ -439,19 +441,19 @@ lab.figure(fig, f"{caption} as edges are deleted: mean ± standard deviation.", 
 lab.judge("wrong_edges")
 
 # %% [markdown]
-# Thinning the graph at random gains little. Each quarter of the wrong edges that goes takes the error down further, until it is
-# below every cell of Table 3. So the idea of SDA is sound, and what lets it down is its graph. That is the starting point of
-# the remedies in [section 4.2](4_2_remedies.ipynb).
+# Thinning the graph at random gains little. Each quarter of the wrong edges that goes takes the error down further,
+# until it is below every cell of Table 3. So the idea of SDA is sound, and what lets it down is its graph. That is the
+# starting point of the remedies in [section 4.2](4_2_remedies.ipynb).
 #
 # ## Issue 3: choosing $k$ and $\sigma$
 #
-# Two numbers shape the graph of Eq. 4. The number of neighbours $k$ says which edges exist. The width $\sigma$ says how much
-# they count, through the weight $\exp(-\text{length}^2 / 2\sigma^2)$. We measure $\sigma$ in mean neighbour distances. At a
-# quarter of that distance an average edge weighs $e^{-8}$, and one of half the length $e^{-2}$, which is 400 times more. At four
-# times that distance, all edges weigh nearly 1.
+# Two numbers shape the graph of Eq. 4. The number of neighbours $k$ says which edges exist. The width $\sigma$ says how
+# much they count, through the weight $\exp(-\text{length}^2 / 2\sigma^2)$. We measure $\sigma$ in mean neighbour
+# distances. At a quarter of that distance an average edge weighs $e^{-8}$, and one of half the length $e^{-2}$, which
+# is 400 times more. At four times that distance, all edges weigh nearly 1.
 #
-# So a small $\sigma$ listens to the shortest edges alone. Those are the likeliest to be right, as four graphs on our partition
-# show.
+# So a small $\sigma$ listens to the shortest edges alone. Those are the likeliest to be right, as four graphs on our
+# partition show.
 
 # %%
 for k, scale in product((2, 20), (0.25, 4)):
@@ -464,9 +466,9 @@ for k, scale in product((2, 20), (0.25, 4)):
     )
 
 # %% [markdown]
-# The error follows the weight that lies on wrong edges. Now the whole grid, on five partitions of every set: LapLDA on the
-# tables with $\alpha$ held still, and compact SDA on the faces. The numbers are test *accuracies*, which a user could not see
-# while choosing.
+# The error follows the weight that lies on wrong edges. Now the whole grid, on five partitions of every set: LapLDA on
+# the tables with $\alpha$ held still, and compact SDA on the faces. The numbers are test *accuracies*, which a user
+# could not see while choosing.
 
 
 # %% tags=["hide-input"]
@@ -525,13 +527,14 @@ caption = "Mean test accuracy (%) for each k and σ, the latter in mean neighbou
 lab.figure(fig, f"{caption} distances. The darker a cell, the more that choice costs.")
 
 # %% [markdown]
-# Five of the six tables hardly care. Waveform does, but much of that is $\alpha$ in disguise: a narrow $\sigma$ makes every
-# weight tiny, which switches the penalty off and leaves plain LDA. That is why the first column of each table barely changes
-# with $k$. The small gap between LapLDA and LapLDAcv in [Table 2](3_2_supervised.ipynb) shows what is left once $\alpha$ is tuned.
+# Five of the six tables hardly care. Waveform does, but much of that is $\alpha$ in disguise: a narrow $\sigma$ makes
+# every weight tiny, which switches the penalty off and leaves plain LDA. That is why the first column of each table
+# barely changes with $k$. The small gap between LapLDA and LapLDAcv in [Table 2](3_2_supervised.ipynb) shows what is
+# left once $\alpha$ is tuned.
 #
-# The faces are another matter. Compact SDA has no $\alpha$, so this is the graph's shape alone, and it takes the method from
-# about as good as GPDA to no better than the raw pixels. And just here nothing can be cross-validated: hold out a person's only
-# label, and that person cannot be recognised at all. The choice matters most where it is hardest to make.
+# The faces are another matter. Compact SDA has no $\alpha$, so this is the graph's shape alone, and it takes the method
+# from about as good as GPDA to no better than the raw pixels. And just here nothing can be cross-validated: hold out a
+# person's only label, and that person cannot be recognised at all. The choice matters most where it is hardest to make.
 #
 # ## Things to try
 #
@@ -541,10 +544,10 @@ lab.figure(fig, f"{caption} distances. The darker a cell, the more that choice c
 #
 # As listed in the paper, under its numbers.
 #
-# - [18] Bengio, Delalleau and Le Roux (2006). The curse of highly variable functions for local kernel machines. *NIPS*. Cited for
-#   the first issue.
-# - [19] Meytlis and Sirovich (2007). On the dimensionality of face space. *IEEE Transactions on Pattern Analysis and Machine
-#   Intelligence* 29(7), 1262–1267.
+# - [18] Bengio, Delalleau and Le Roux (2006). The curse of highly variable functions for local kernel machines. *NIPS*.
+#   Cited for the first issue.
+# - [19] Meytlis and Sirovich (2007). On the dimensionality of face space. *IEEE Transactions on Pattern Analysis and
+#   Machine Intelligence* 29(7), 1262–1267.
 # - [23] Chen, Chang and Liu (2005). Local discriminant embedding and its variants. *CVPR*. Cited for the second issue.
 # - [24] Wang and Zhang (2008). Label propagation through linear neighborhoods. *IEEE Transactions on Knowledge and Data
 #   Engineering* 20(1), 55–67. Cited for the third issue.

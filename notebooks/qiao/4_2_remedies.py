@@ -1,7 +1,10 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 4.2: remedies (Table 4, the second Figure 3)
 #
-# [Section 4.1](4_1_why_locality_fails.ipynb) traced the trouble to *wrong edges*, which join samples of different classes. The paper suggests two ways out. **Use what you know** to mend the graph: the labels, or the physics of lighting. Or **stop relying on nearest neighbours** to build it. It tests the first way and only sketches the second. We run both.
+# [Section 4.1](4_1_why_locality_fails.ipynb) traced the trouble to *wrong edges*, which join samples of different
+# classes. The paper suggests two ways out. **Use what you know** to mend the graph: the labels, or the physics of
+# lighting. Or **stop relying on nearest neighbours** to build it. It tests the first way and only sketches the second.
+# We run both.
 #
 # | Remedy | The paper reports | We find |
 # |---|---|---|
@@ -9,13 +12,15 @@
 # | Discard the leading principal components | SDA's error falls by 13 points | It falls by 20 |
 # | Build the graph by sparse mixes, or learn it | No experiment | Both beat the nearest neighbours, by less than it first seems |
 #
-# You need LapLDA and SDA from [section 2](2_methods.ipynb), and the one-label task of [section 3.3](3_3_semi_supervised.ipynb).
+# You need LapLDA and SDA from [section 2](2_methods.ipynb), and the one-label task of [section
+# 3.3](3_3_semi_supervised.ipynb).
 #
 # **What the paper leaves open, and what we chose**
 #
 # - Table 4 uses the settings of [Table 2](3_2_supervised.ipynb), with the PCA step on the same two sets.
 # - Pruned SDA keeps 100 principal components after those it discards, and builds its graph there.
-# - The paper gives no equations for the two non-local graphs, and we did not have its sources. They are our reading of its description, and there are no published numbers to compare them with.
+# - The paper gives no equations for the two non-local graphs, and we did not have its sources. They are our reading of
+#   its description, and there are no published numbers to compare them with.
 
 # %% tags=["hide-input"]
 import warnings
@@ -61,9 +66,7 @@ from subspace_lab.papers.qiao import PRINTED_ERRORS, TABLE4
 from subspace_lab.report import COLOURS, by_method, montage, plot_mean, show_image
 from subspace_lab.report.plots import (
     BLACK,
-    BLUE,
     GREY,
-    RED,
     forest,
     legend_above,
     panels,
@@ -121,11 +124,14 @@ TOY = "a toy case"
 # %% [markdown]
 # ## Table 4: use the labels
 #
-# When every sample has a label, the wrong edges are known. *Class-specific* LapLDA [23, 26] builds the graph of Eq. 4, and then sets $s_{ij} = 0$ wherever $i$ and $j$ belong to different classes. The penalty then pulls together only what belongs together.
+# When every sample has a label, the wrong edges are known. *Class-specific* LapLDA [23, 26] builds the graph of Eq. 4,
+# and then sets $s_{ij} = 0$ wherever $i$ and $j$ belong to different classes. The penalty then pulls together only what
+# belongs together.
 #
 # ### One partition by hand
 #
-# How much of the graph does that remove? We take the first partition of the first set, count the edges, and score both forms of `LapLDACV` with the nearest neighbour.
+# How much of the graph does that remove? We take the first partition of the first set, count the edges, and score both
+# forms of `LapLDACV` with the nearest neighbour.
 
 # %%
 sets = lab.use(qiao.load_sets(datasets, data))
@@ -195,11 +201,18 @@ with lab.optional():
 lab.judge("class_specific")
 
 # %% [markdown]
-# The verdict is inconclusive, but the intervals say more than that. On neither large set do they reach the two points that the paper reports. The paper does not give its $k$, and a denser graph has more wrong edges to delete; the first exercise and [other readings](../beyond/readings.ipynb) try that. It also stands to reason that the gain is small. With every sample labelled, LDA's own objective already keeps the classes apart, and cross-validation turns a harmful penalty down.
+# The verdict is inconclusive, but the intervals say more than that. On neither large set do they reach the two points
+# that the paper reports. The paper does not give its $k$, and a denser graph has more wrong edges to delete; the first
+# exercise and [other readings](../beyond/readings.ipynb) try that. It also stands to reason that the gain is small.
+# With every sample labelled, LDA's own objective already keeps the classes apart, and cross-validation turns a harmful
+# penalty down.
 #
 # ## Figure 3 (the second): use what is known about light
 #
-# The paper has two figures with the number 3, and this is the later one. With one label per person there are no labels to delete edges by. But we know what varies most in these images: the direction of the light. PCA sorts directions by variance, so its leading components should be patterns of light. *Pruning* throws those away, before the graph is built. If $V$ holds them as columns, a centred image $\mathbf{x}$ becomes $\mathbf{x} - VV^\top\mathbf{x}$.
+# The paper has two figures with the number 3, and this is the later one. With one label per person there are no labels
+# to delete edges by. But we know what varies most in these images: the direction of the light. PCA sorts directions by
+# variance, so its leading components should be patterns of light. *Pruning* throws those away, before the graph is
+# built. If $V$ holds them as columns, a centred image $\mathbf{x}$ becomes $\mathbf{x} - VV^\top\mathbf{x}$.
 
 # %%
 pie = lab.use(load(qiao.FACES, data=data))
@@ -233,9 +246,12 @@ for ax, (title, rows) in zip(axes, strips.items()):
 lab.figure(fig, "What pruning removes.", faces)
 
 # %% [markdown]
-# The first components show no one in particular: they light one side of a face against the other, or the top against the bottom. Without them, the ten images of one person look much more alike, though the sharp edges of the shadows remain.
+# The first components show no one in particular: they light one side of a face against the other, or the top against
+# the bottom. Without them, the ten images of one person look much more alike, though the sharp edges of the shadows
+# remain.
 #
-# Now we run SDA on the components that are left, with the paper's settings and all 29 unlabelled images per person. `PrunedPCA` does the first step. The errors are for all 67 directions.
+# Now we run SDA on the components that are left, with the paper's settings and all 29 unlabelled images per person.
+# `PrunedPCA` does the first step. The errors are for all 67 directions.
 
 # %%
 lab.runs_with(discarded=discarded, n_kept=n_kept)
@@ -289,20 +305,26 @@ if not lab.no_verdict:
     lab.say(f"Our lowest error minus the paper's is {gap:+.1f} points: **{word}**.")
 
 # %% [markdown]
-# The paper does not say how many components it keeps after the discarded ones, so that is the first suspect for the gap; [other readings](../beyond/readings.ipynb) varies it. Pruning fails as soon as its premise does: where the largest variation *is* the class, as with digits, it throws away the signal.
+# The paper does not say how many components it keeps after the discarded ones, so that is the first suspect for the
+# gap; [other readings](../beyond/readings.ipynb) varies it. Pruning fails as soon as its premise does: where the
+# largest variation *is* the class, as with digits, it throws away the signal.
 #
 # ## Graphs without nearest neighbours
 #
 # ### SPP: the sparse graph
 #
-# Light adds up: a face lit from both sides is the sum of the same face lit from each. So the images that explain a face best may lie far from it. *Sparsity preserving projection* [29] writes each sample as a mix of all the others, with as little total weight as possible:
+# Light adds up: a face lit from both sides is the sum of the same face lit from each. So the images that explain a face
+# best may lie far from it. *Sparsity preserving projection* [29] writes each sample as a mix of all the others, with as
+# little total weight as possible:
 #
 # $$
 # \min_{\mathbf{s}_i} \lVert \mathbf{s}_i \rVert_1, \quad
 # \Bigl\lVert \mathbf{x}_i - \sum_{j \ne i} s_{ij} \mathbf{x}_j \Bigr\rVert \le \varepsilon, \quad \sum_j s_{ij} = 1 .
 # $$
 #
-# The sum of absolute values, $\lVert \cdot \rVert_1$, tends to make most weights exactly zero. The others are the edges of the graph, and nobody has to choose a $k$. In this toy case an image has three pixels. The target is lit from both sides, and its nearest image shows a stranger.
+# The sum of absolute values, $\lVert \cdot \rVert_1$, tends to make most weights exactly zero. The others are the edges
+# of the graph, and nobody has to choose a $k$. In this toy case an image has three pixels. The target is lit from both
+# sides, and its nearest image shows a stranger.
 
 # %%
 target = np.array([1, 1, 0])
@@ -315,28 +337,36 @@ names = ["lit from the left", "lit from the right", "a stranger"]
 lab.table(pd.DataFrame(found, names), "Three images, as seen from the target.", TOY)
 
 # %% [markdown]
-# The stranger is passed over, since nothing could cancel that third pixel. From here `SPP` goes on like LLE. It keeps the directions in which the mixes stay most accurate, by minimising $\lVert (I - S)X\mathbf{w} \rVert^2$ at a fixed $\lVert X\mathbf{w} \rVert^2$, with the samples as the rows of $X$. That is the eigenproblem
+# The stranger is passed over, since nothing could cancel that third pixel. From here `SPP` goes on like LLE. It keeps
+# the directions in which the mixes stay most accurate, by minimising $\lVert (I - S)X\mathbf{w} \rVert^2$ at a fixed
+# $\lVert X\mathbf{w} \rVert^2$, with the samples as the rows of $X$. That is the eigenproblem
 #
 # $$
 # X^\top (I - S)^\top (I - S) X \mathbf{w} = \lambda\, X^\top X \mathbf{w},
 # $$
 #
-# and we want its smallest eigenvalues. The graph fails where samples far outnumber dimensions. Almost any few samples can then rebuild a given one, and the mix says little about its class.
+# and we want its smallest eigenvalues. The graph fails where samples far outnumber dimensions. Almost any few samples
+# can then rebuild a given one, and the mix says little about its class.
 #
 # ### GoLPP: the learned graph
 #
-# Neighbours are poor in the original space, so why not find them in the projected one? That is circular, since the projection comes from the graph. *Graph-optimised LPP* puts both into one objective:
+# Neighbours are poor in the original space, so why not find them in the projected one? That is circular, since the
+# projection comes from the graph. *Graph-optimised LPP* puts both into one objective:
 #
 # $$
 # \sum_{ij} s_{ij} \lVert W^\top(\mathbf{x}_i - \mathbf{x}_j) \rVert^2 + \eta \sum_{ij} s_{ij} \ln s_{ij},
 # $$
 #
-# with $\sum_j s_{ij} = 1$ and $W^\top X^\top X W = I$. The first term is LPP's. Alone, it would put each row's whole weight on one neighbour, and the second term spreads it. We minimise by taking turns.
+# with $\sum_j s_{ij} = 1$ and $W^\top X^\top X W = I$. The first term is LPP's. Alone, it would put each row's whole
+# weight on one neighbour, and the second term spreads it. We minimise by taking turns.
 #
-# 1. **Hold $W$.** With $d_{ij}$ the projected distance and a Lagrange multiplier $\mu_i$ for the row's sum, the derivative by $s_{ij}$ is $d_{ij}^2 + \eta(\ln s_{ij} + 1) - \mu_i$. It vanishes at $s_{ij} \propto e^{-d_{ij}^2/\eta}$, a *softmax*.
+# 1. **Hold $W$.** With $d_{ij}$ the projected distance and a Lagrange multiplier $\mu_i$ for the row's sum, the
+#    derivative by $s_{ij}$ is $d_{ij}^2 + \eta(\ln s_{ij} + 1) - \mu_i$. It vanishes at
+#    $s_{ij} \propto e^{-d_{ij}^2/\eta}$, a *softmax*.
 # 2. **Hold $S$.** What is left is LPP's eigenproblem, with the Laplacian of $S + S^\top$.
 #
-# Our toy case has two classes, which differ in the first of five features. The other four are noise. We *whiten* the data first, so that $X^\top X = I$ and the eigenproblem is an ordinary one.
+# Our toy case has two classes, which differ in the first of five features. The other four are noise. We *whiten* the
+# data first, so that $X^\top X = I$ and the eigenproblem is an ordinary one.
 
 # %%
 side = np.arange(60) % 2
@@ -463,9 +493,12 @@ lab.figure(fig, f"{caption} and {d} directions.", faces, save="graphs")
 lab.judge("sparse_graph", "learned_graph")
 
 # %% [markdown]
-# Both non-local graphs help, as the paper expected. The learned one does best, and lies well ahead of GPDA, which has no graph. It finds its first neighbours after whitening, which [alone does much](3_3_semi_supervised.ipynb) on these faces. Three widths are a coarse search, and choosing among them spent labels that this task does not really have.
+# Both non-local graphs help, as the paper expected. The learned one does best, and lies well ahead of GPDA, which has
+# no graph. It finds its first neighbours after whitening, which [alone does much](3_3_semi_supervised.ipynb) on these
+# faces. Three widths are a coarse search, and choosing among them spent labels that this task does not really have.
 #
-# A good graph need not give a good projection. With more images than components, the sparse mixes are accurate in *every* direction, which leaves SPP's own criterion little to choose by.
+# A good graph need not give a good projection. With more images than components, the sparse mixes are accurate in
+# *every* direction, which leaves SPP's own criterion little to choose by.
 #
 # ## Things to try
 #
@@ -478,5 +511,7 @@ lab.judge("sparse_graph", "learned_graph")
 # As listed in the paper, under its numbers. It gives no reference for the learned graph.
 #
 # - [23] Chen, Chang and Liu (2005). Local discriminant embedding and its variants. *CVPR*.
-# - [26] Xu, Yan, Tao, Lin and Zhang (2007). Marginal Fisher analysis and its variants for human gait recognition and content-based image retrieval. *IEEE Transactions on Image Processing* 16(11), 2811–2821.
-# - [29] Qiao, Chen and Tan (2010). Sparsity preserving projections with applications to face recognition. *Pattern Recognition* 43(1), 331–341.
+# - [26] Xu, Yan, Tao, Lin and Zhang (2007). Marginal Fisher analysis and its variants for human gait recognition and
+#   content-based image retrieval. *IEEE Transactions on Image Processing* 16(11), 2811–2821.
+# - [29] Qiao, Chen and Tan (2010). Sparsity preserving projections with applications to face recognition. *Pattern
+#   Recognition* 43(1), 331–341.

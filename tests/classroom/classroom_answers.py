@@ -194,11 +194,16 @@ def paired_p(a, b, ratio):
     )
 
 
-def holm(p_values):
-    adjusted, highest = [0] * len(p_values), 0
-    for rank, i in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[i] = highest = min(1, max(highest, (len(p_values) - rank) * p_values[i]))
-    return adjusted
+def gain_and_error(gain):
+    known = np.ma.masked_invalid(gain)
+    means = [known.mean(axis=axis).filled() for axis in (0, 1)]
+    return [means[1].mean(), np.sqrt(sum(np.cov(values) / len(values) for values in means))]
+
+
+def verdict(kind, low, high, margin):
+    if kind == "does not beat":
+        low, high = margin - high, margin - low
+    return np.select([low > 0, high < 0], ["supported", "contradicted"], "inconclusive").item()
 
 
 def held_out_accuracy(fit, X, y, train, test):

@@ -5,6 +5,7 @@ import copy
 import csv
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,18 +16,20 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
-from classroom_mistakes import MISTAKES, SHORT_CUTS
+from classroom_mistakes import MISTAKES, SHORT_CUTS, SLIPS
 
 from subspace_lab import classroom
 from subspace_lab.cli import course as course_module
 from subspace_lab.cli.execution import build
 from subspace_lab.errors import UsageError
+from subspace_lab.notebook.catalogue import is_tagged
 from subspace_lab.places import NOTEBOOKS
 
 pytest.importorskip("nbgrader", reason="needs the extra `classroom`")
 
-MASTERS = {path.stem: build(path) for path in sorted(NOTEBOOKS.glob("assignments/*.py"))}
-FIRST = "1_eigenfaces"
+FIRST, OPEN = "1_eigenfaces", "7_a_claim"
+EVERY = {path.stem: build(path) for path in sorted(NOTEBOOKS.glob("assignments/*.py"))}
+MASTERS = {name: master for name, master in EVERY.items() if name != OPEN}  # those that are marked automatically
 SOLUTION = re.compile(r"# BEGIN SOLUTION\n(.*)# END SOLUTION", re.DOTALL)
 HIDDEN = re.compile(r"# BEGIN HIDDEN TESTS\n(.*)# END HIDDEN TESTS", re.DOTALL)
 
@@ -42,10 +45,6 @@ def exercises(name):
 
 
 HOME = {exercise: name for name in MASTERS for exercise in exercises(name)}
-
-
-def is_picture(cell):
-    return "picture" in cell.metadata.get("tags", [])
 
 
 def solution(exercise):
@@ -112,7 +111,7 @@ def batch(run, course):
         notebook = read(course, "release", name)
         for exercise in answers.keys() & cells(notebook).keys():
             cells(notebook)[exercise].source = answers[exercise]
-        notebook.cells = [cell for cell in notebook.cells if pictures or not is_picture(cell)]  # slow, and not graded
+        notebook.cells = [cell for cell in notebook.cells if pictures or not is_tagged(cell, "picture")]  # slow
         edit(notebook)
         (folder := course / "submitted" / student / name).mkdir(parents=True)
         nbformat.write(notebook, folder / f"{name}.ipynb")
@@ -125,13 +124,19 @@ def batch(run, course):
     def gut_a_check(notebook):
         cells(notebook)["check_held_out_error"].source = "pass"
 
+    def delete_cells(notebook):
+        gone = [cells(notebook)[key] for key in ("setup", "check_centre", "check_reconstruct", "written")]
+        notebook.cells = [cell for cell in notebook.cells if cell not in gone and not is_tagged(cell, "parameters")]
+        del cells(notebook)["reconstruct"].metadata["nbgrader"]  # as if it was typed into a new cell
+
     right = {exercise: solution(exercise) for exercise in HOME}
     wrong = right | {mistake.exercise: mistaken(mistake) for mistake in MISTAKES if mistake.graded}
     for name in MASTERS:
         submit("solution", name, right)
-        submit("untouched", name, {}, pictures=name == FIRST)
-        submit("alternative", name, alternatives())
         submit("mistaken", name, wrong)
+    submit("untouched", FIRST, {}, pictures=True)
+    submit("alternative", "3_maps", alternatives())  # one of which warns
+    submit("deleted", FIRST, right, edit=delete_cells)
     submit("a-crash", FIRST, right | {"centre": "import os\nos._exit(1)"})
     submit("a-duplicate", FIRST, right, edit=copy_cells)
     submit("a-loop", FIRST, right | {"reconstruct": f"{right['reconstruct']}\nwhile True: pass", "held_out_error": ""})
@@ -166,12 +171,19 @@ def test_solutions_earn_all_automatic_marks(marks, batch):
 
 
 def test_untouched_versions_earn_nothing(marks):
-    assert marks["untouched"] == expected(lost=HOME)
+    assert marks["untouched"] == expected(HOME, [FIRST])
+    for name in MASTERS:
+        blank = {key: SOLUTION.sub("raise NotImplementedError()", solution(key)) for key in exercises(name)}
+        assert [key for key, hint in failures(name, blank).items() if "not written yet" in hint] == list(blank)
 
 
 def test_answers_written_another_way_earn_all_marks(marks):
     assert alternatives().keys() == HOME.keys()
-    assert marks["alternative"] == expected()
+    assert marks["alternative"] == expected(names=["3_maps"])
+
+
+def test_deleted_checks_imports_and_parameters_cost_nothing(marks):
+    assert marks["deleted"] == expected(names=[FIRST])
 
 
 def test_typical_mistakes_lose_their_own_marks(marks):
@@ -197,10 +209,58 @@ def test_grades_export_to_csv(run, course, marks):
     assert run(course, "nbgrader", "export").returncode == 0
     with (course / "grades.csv").open() as file:
         rows = list(csv.DictReader(file))
-    assert len(rows) == len(marks) * 6 and {row["max_score"] for row in rows} == {"20.0"}
+    assert len(rows) == len(marks) * 7 and {row["max_score"] for row in rows} == {"20.0"}
     for row in rows:
         earned = sum(marks[row["student_id"]].get(exercise) or 0 for exercise in exercises(row["assignment"]))
         assert float(row["score"]) == earned
+
+
+def test_repeating_the_commands_gives_the_latest_marks_and_feedback(run, course, marks, tmp_path):
+    from nbgrader.api import Gradebook
+
+    folder = shutil.copytree(course, tmp_path / "course")
+
+    def feedback():
+        for command in ("autograde", "generate_feedback"):
+            assert run(folder, "nbgrader", command, FIRST, "--student", "mistaken").returncode == 0
+        return (folder / "feedback/mistaken" / FIRST / f"{FIRST}.html").read_text(encoding="utf-8")
+
+    before = feedback()
+    assert "Score: 9.0 / 20.0" in before and "Not passed. The cross has the eigenvalues" in before
+    shutil.copytree(folder / "submitted/solution", folder / "submitted/mistaken", dirs_exist_ok=True)
+    with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as gradebook:
+        gradebook.find_grade("written", FIRST, FIRST, "mistaken").manual_score = 3
+        gradebook.db.commit()
+    assert "Score: 19.0 / 20.0" in feedback()
+
+
+def test_a_released_course_still_grades(run, tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "released/course", tmp_path / "course")
+    with closing(sqlite3.connect(folder / "gradebook.db")) as gradebook:
+        gradebook.executescript((folder / "gradebook.sql").read_text(encoding="utf-8"))
+    shutil.copytree(folder / "source", folder / "submitted/student")
+    for command in (["autograde", FIRST], ["export"]):
+        done = run(folder, "nbgrader", *command)
+        assert done.returncode == 0, done.stderr
+    with (folder / "grades.csv").open() as file:
+        assert [row["score"] for row in csv.DictReader(file)] == ["16.0"]
+
+
+def test_the_open_assignment_runs_on_stand_ins_and_hides_its_guides(course, monkeypatch):
+    monkeypatch.setattr("subspace_lab.notebook.display.show_figure", lambda *_: None)
+    variables = {}
+    for cell in EVERY[OPEN].cells:
+        if cell.cell_type == "code":
+            exec(cell.source, variables)
+            variables["profile"] = "quick"
+    for gain in (variables["example"], *variables["found"]):
+        assert set(gain.data) == {"standin"} and all(gain.low < gain.effect) and all(gain.effect < gain.high)
+    named = re.findall(r"^\| `(\w+)`", "\n".join(cell.source for cell in EVERY[OPEN].cells), re.MULTILINE)
+    assert named and set(named) <= set(variables["claims"].index)
+    for key in ("plan", "experiment", "written"):
+        guide = cells(EVERY[OPEN])[key]
+        assert len(re.findall(r"^(# )?- ", guide.source, re.MULTILINE)) == guide.metadata.nbgrader.points
+    assert not any("Marking guide" in cell.source for cell in read(course, "release", OPEN).cells)
 
 
 def test_a_student_who_has_answered_nothing_sees_the_aim(course, batch):
@@ -239,7 +299,7 @@ def test_student_versions_give_nothing_away(course, name):
         assert cells(student)[exercise].source.endswith('"""\n    # YOUR CODE HERE\n    raise NotImplementedError()')
     assert "Marking guide" in master["written"].source and cells(student)["written"].source == "YOUR ANSWER HERE"
     assert not any(cell.get("outputs") for cell in student.cells)
-    assert "seed: int = 2031 " in text and 'data: str = "standin" ' in text
+    assert "seed: int = 2031\n" in text and 'data: str = "standin"\n' in text
 
 
 def test_the_folders_name_reaches_nbgrader_as_a_plain_word(course):
@@ -247,11 +307,13 @@ def test_the_folders_name_reaches_nbgrader_as_a_plain_word(course):
         assert gradebook.execute("select distinct course_id from assignment").fetchall() == [("l-été-0-HOME-import-x",)]
 
 
-def failures(name, answers=None, seed=0, hidden=True):
+def failures(name, answers=None, seed=0, hidden=True, only=None):
     """Run an assignment's answers and checks here. Returns the message of each check that fails."""
     variables, failed = {"seed": seed}, {}
     for key, cell in cells(MASTERS[name]).items():
         if key.startswith("check_"):
+            if only and key != f"check_{only}":
+                continue
             try:
                 exec(cell.source if hidden else HIDDEN.sub("", cell.source), variables)
             except Exception as error:
@@ -270,10 +332,39 @@ def test_right_answers_pass_under_other_seeds(name):
 
 @pytest.mark.filterwarnings("ignore:invalid value")
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: f"{mistake.exercise}: {mistake.hint}")
-def test_a_mistake_gets_its_hint_and_spoils_nothing_else(mistake):
-    failed = failures(HOME[mistake.exercise], {mistake.exercise: mistaken(mistake)})
-    assert failed.keys() == {mistake.exercise, *mistake.also}
-    assert mistake.hint in failed[mistake.exercise]
+def test_a_mistake_gets_its_hint_from_the_visible_check_and_spoils_nothing_else(mistake):
+    name, answers = HOME[mistake.exercise], {mistake.exercise: mistaken(mistake)}
+    told, failed = failures(name, answers, hidden=False), failures(name, answers)
+    assert mistake.hint in told[mistake.exercise]
+    assert failed.keys() <= {mistake.exercise, *mistake.also}
+    assert all("Mend that first" in failed[other] for other in failed.keys() - {mistake.exercise})
+
+
+def slips(source):
+    """The solution with one small change, in every way that `SLIPS` allows."""
+    before, body, after = SOLUTION.split(source)
+    for right, wrong in SLIPS:
+        for found in re.finditer(right, body):
+            yield f"{before}\n{body[: found.start()]}{found.expand(wrong)}{body[found.end() :]}{after}"
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("exercise", HOME)
+def test_no_slip_passes_the_visible_check_and_then_loses_marks(exercise):
+    name, caught = HOME[exercise], 0
+    for answer in slips(solution(exercise)):
+        if failures(name, {exercise: answer}, hidden=False, only=exercise):
+            caught += 1
+        else:
+            assert failures(name, {exercise: answer}, only=exercise) == {}, answer
+    assert caught
+
+
+@pytest.mark.parametrize("exercise", HOME)
+def test_every_assertion_has_a_sentence(exercise):
+    check = ast.parse(cells(MASTERS[HOME[exercise]])[f"check_{exercise}"].source)
+    messages = [node.msg for node in ast.walk(check) if isinstance(node, ast.Assert)]
+    assert all(message and len(ast.unparse(message).split()) >= 5 for message in messages)
 
 
 @pytest.mark.parametrize("exercise", HOME)
@@ -291,7 +382,7 @@ def test_repeating_the_visible_answers_fails_the_hidden_check(exercise):
     exec(HIDDEN.sub("", check), variables)
     visible, constant = len(results), results[-1]
     variables[exercise] = lambda *arguments: record(*arguments) if len(results) < 2 * visible else constant
-    with pytest.raises((AssertionError, ValueError, IndexError)):
+    with pytest.raises(AssertionError):
         exec(check, variables)
     assert len(results) == 2 * visible
 
@@ -325,7 +416,7 @@ def test_comparisons_refuse_what_only_looks_right():
 
 def test_the_masters_import_only_what_the_manual_promises_to_keep():
     promised = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8").partition("## Keeping")[2]
-    code = [ast.parse(cell.source) for master in MASTERS.values() for cell in master.cells if cell.cell_type == "code"]
+    code = [ast.parse(cell.source) for master in EVERY.values() for cell in master.cells if cell.cell_type == "code"]
     imports = [node for tree in code for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     used = {(node.module, name.name) for node in imports if "subspace_lab" in node.module for name in node.names}
     rows = [re.findall(r"`([\w.]+)`", line) for line in promised.splitlines() if line.startswith("| `")]

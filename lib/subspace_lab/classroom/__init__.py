@@ -4,6 +4,8 @@ Courses that teachers have stored import these names: keep their signatures and 
 """
 
 from subspace_lab.classroom.checks import ask, close, same_span
+from subspace_lab.classroom.claims import read_claims
+from subspace_lab.classroom.hints import run_check
 from subspace_lab.classroom.pictures import new_figure, show
 
-__all__ = ["ask", "close", "new_figure", "same_span", "show"]
+__all__ = ["ask", "close", "new_figure", "read_claims", "run_check", "same_span", "show"]

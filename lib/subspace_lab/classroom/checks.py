@@ -1,13 +1,15 @@
 """Calls a student's function, and compares what it returns without minding how it is written."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr
 from types import FrameType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from subspace_lab.classroom.shapes import Shape, as_arrays, one_array, several_arrays
 
 # Every scikit-learn estimator passes through sklearn.base. Plain helpers, such as `pairwise_distances`, do not.
 FINISHED = (
@@ -32,17 +34,7 @@ def _importing(frame: FrameType | None, until: FrameType) -> bool:
     return False
 
 
-def _as_arrays(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return tuple(map(_as_arrays, value))
-    try:
-        array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
-    except ValueError:  # a list of arrays that differ in shape
-        return _as_arrays(tuple(value))
-    return array.real if np.iscomplexobj(array) and np.allclose(array.imag, 0) else array
-
-
-def ask(function: Callable[..., Any], *arguments: Any) -> Any:
+def ask(function: Callable[..., Any], *arguments: Any, shape: Shape | Mapping[str, Shape] | None = None) -> Any:
     """Call a student's function on copies of the arrays given.
 
     Fails if the call runs a finished method. The code that runs is watched, not the names in the source, so it makes
@@ -54,6 +46,9 @@ def ask(function: Callable[..., Any], *arguments: Any) -> Any:
         The answer.
     *arguments : object
         What to call it with.
+    shape : tuple or mapping of str to tuple, optional
+        What the result's shape must be, with None for any length; or the name and shape of each of several results.
+        Anything else fails with advice.
 
     Returns
     -------
@@ -85,7 +80,9 @@ def ask(function: Callable[..., Any], *arguments: Any) -> Any:
         raise AssertionError(f"Your answer runs a finished method of {used[0]}. Build it from NumPy and SciPy.")
     if result is None:
         raise AssertionError("Your function returned None. Is a `return` missing?")
-    return _as_arrays(result)
+    if shape is None:
+        return as_arrays(result)
+    return several_arrays(result, shape) if isinstance(shape, Mapping) else one_array(result, shape)
 
 
 def close(found: ArrayLike, expected: ArrayLike) -> bool:

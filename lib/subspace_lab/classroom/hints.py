@@ -5,8 +5,6 @@ import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr
 
-from subspace_lab.classroom.checks import remarks
-
 _failed: set[str] = set()  # the answers whose latest check failed
 
 
@@ -34,7 +32,7 @@ def _sentence(error: Exception, check: Callable[[], None], name: str) -> str:
         )
     [place] = traceback.StackSummary.extract(iter(in_answers[-1:]))
     if isinstance(error, NotImplementedError):
-        return f"`{place.name}` is not written yet. Put your code in place of `raise NotImplementedError()`, and run it."
+        return f"`{place.name}` is not written yet. Replace `raise NotImplementedError()` with your code, and run it."
     if isinstance(error, NameError):
         advice = "Check the spelling. If another cell defines that name, it must stand above this one, and be run."
     else:
@@ -72,14 +70,13 @@ def run_check(check: Callable[[], None], name: str) -> None:
     _failed.add(name)
     if not callable(answer):
         raise NotPassed(f"There is no function `{name}`. Keep that name, mend any error in its cell, and run the cell.")
-    remarks.clear()
     try:
         with redirect_stderr(sys.stdout):
             check()
     except Exception as error:
         called = answer.__code__.co_names if hasattr(answer, "__code__") else ()
         causes = [other for other in called if other in _failed and other != name]
-        first = [f"Your answer calls `{other}`, which has not passed its own check. Mend that first." for other in causes]
-        raise NotPassed("\n".join([*first, _sentence(error, check, name), *remarks])) from None
+        first = [f"Your answer calls `{other}`, which has not passed its check. Mend that first." for other in causes]
+        raise NotPassed("\n".join([*first, _sentence(error, check, name)])) from None
     _failed.remove(name)
     print("Passed.")

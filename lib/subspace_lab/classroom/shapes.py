@@ -19,9 +19,7 @@ def as_arrays(value: Any) -> Any:
     return array.real if np.iscomplexobj(array) and np.allclose(array.imag, 0) else array
 
 
-def _fits(found: tuple[int, ...], wanted: Shape | None) -> bool:
-    if wanted is None:
-        return True
+def _fits(found: tuple[int, ...], wanted: Shape) -> bool:
     return len(found) == len(wanted) and all(length in (None, own) for own, length in zip(found, wanted))
 
 
@@ -34,7 +32,7 @@ def _advice(found: tuple[int, ...], wanted: Shape) -> str:
         return "Drop the axis of length 1, which `keepdims=True` or a pair of brackets leaves behind."
     if len(found) < len(wanted) and _fits(found, tuple(length for length in wanted if length != 1)):
         return "Keep the axis of length 1: a slice such as `[:, :1]` does, and an index such as `[:, 0]` does not."
-    return "The docstring says what each axis stands for. Print the shapes on the way, to find where yours part from it."
+    return "The docstring says what each axis stands for. Print the shapes on the way, to see where yours differ."
 
 
 def one_array(value: Any, wanted: Shape | None, what: str = "the result") -> Any:
@@ -53,7 +51,7 @@ def one_array(value: Any, wanted: Shape | None, what: str = "the result") -> Any
     return array
 
 
-def several_arrays(value: Any, wanted: Mapping[str, Shape | None]) -> tuple[Any, ...]:
+def several_arrays(value: Any, wanted: Mapping[str, Shape]) -> tuple[Any, ...]:
     """The parts of `value` as arrays. `wanted` gives each part's name and shape, in order."""
     only_numbers = all(shape == () for shape in wanted.values())
     is_several = isinstance(value, tuple | list) or (only_numbers and np.ndim(value) == 1)

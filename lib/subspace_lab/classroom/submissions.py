@@ -7,36 +7,36 @@ import nbformat
 from nbformat import NotebookNode
 
 Resources: TypeAlias = dict[str, Any]  # nbgrader's record of whose notebook this is
-NO_ANSWER_CELL = "This cell was missing from the submission. If there is an answer, it is in another cell above."
+MISSING = "This cell was missing from the submission. If there is an answer, it is in another cell above."
 
 
-def _role(cell: NotebookNode) -> str | None:
-    if "parameters" in cell.metadata.get("tags", []):
-        return "parameters"
+def _grade_id(cell: NotebookNode) -> str | None:
     return cell.metadata.get("nbgrader", {}).get("grade_id")
 
 
 def restore_cells(notebook: NotebookNode, resources: Resources, course: Path) -> tuple[NotebookNode, Resources]:
-    """Put back what a student has deleted: parameters and imports at the top, and cells that carry marks at the end.
+    """Put the course's parameters first, and put back what was deleted: imports at the top, marked cells at the end.
 
     At the end a check finds its function wherever the student wrote it. nbgrader's own `add_missing_cells` restores no
     imports, and gives up on a notebook that lacks both a check and the answer's cell before it.
     """
     names = resources["nbgrader"]
     source = nbformat.read(course / "source" / names["assignment"] / f"{names['notebook']}.ipynb", 4)
-    present = {_role(cell) for cell in notebook.cells}
-    top, end = [], []
+    present = {_grade_id(cell) for cell in notebook.cells}
+    top = [cell for cell in source.cells if "parameters" in cell.metadata.get("tags", [])]
+    end = []
     for cell in source.cells:
-        marking = cell.metadata.get("nbgrader", {})
-        if _role(cell) is None or _role(cell) in present:
+        if _grade_id(cell) is None or _grade_id(cell) in present:
             continue
-        cell.id = f"restored-{len(top) + len(end)}"
-        if marking.get("grade"):
-            if marking.get("solution"):  # the source holds the marking guide
-                cell.source = NO_ANSWER_CELL
+        marking = cell.metadata.nbgrader
+        if marking.grade and marking.solution:  # the source holds the marking guide
+            cell.source = f"# {MISSING}" if cell.cell_type == "code" else MISSING
+        if marking.grade:
             end.append(cell)
-        elif not marking.get("solution"):
+        elif not marking.solution:
             top.append(cell)
+    for number, cell in enumerate(top + end):
+        cell.id = f"restored-{number}"
     notebook.cells = [*top, *notebook.cells, *end]
     return notebook, resources
 

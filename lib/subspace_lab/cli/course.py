@@ -15,13 +15,16 @@ import typer
 
 from subspace_lab.errors import UsageError, unknown
 
-ASSIGNMENTS = ("1_eigenfaces", "2_neighbours", "3_maps", "4_regularisers", "5_one_label", "6_significance")
+ASSIGNMENTS = ("1_eigenfaces", "2_neighbours", "3_maps", "4_regularisers", "5_one_label", "6_significance", "7_a_claim")
 CONFIG = '''\
 """nbgrader's settings for this course. Run nbgrader in this folder, which may be moved or renamed."""
 
+from functools import partial
 from pathlib import Path
 
 from nbgrader import preprocessors
+
+from subspace_lab.classroom import submissions
 
 c = get_config()  # noqa: F821
 here = Path(__file__).resolve().parent
@@ -33,25 +36,18 @@ c.CourseDirectory.db_url = f"sqlite:///{{here / 'gradebook.db'}}"
 # Seconds for one cell. A cell that takes longer is interrupted and earns nothing; the next cells still run.
 c.Execute.timeout = 60
 
-
-def unmark_copies(notebook, resources):
-    """Turn a cell that was duplicated, or pasted from another assignment, into a plain one.
-
-    nbgrader takes such a cell's id away and then rejects what is left. For a duplicate, that ends the whole batch.
-    """
-    for cell in notebook.cells:
-        if "grade_id" not in cell.metadata.get("nbgrader", {{}}):
-            cell.metadata.pop("nbgrader", None)
-    return notebook, resources
-
+# A repeated command does its work again, so that marks and feedback are those of the latest submission.
+c.Autograde.force = c.GenerateFeedback.force = True
 
 c.Autograde.sanitize_preprocessors = [
     preprocessors.ClearOutput,
     preprocessors.DeduplicateIds,
     preprocessors.OverwriteKernelspec,
+    partial(submissions.restore_cells, course=here),
     preprocessors.OverwriteCells,
-    unmark_copies,
+    submissions.unmark_copies,
     preprocessors.CheckCellMetadata,
+    partial(submissions.forget_earlier_marks, course=here),
 ]
 '''
 
@@ -65,7 +61,7 @@ def course(
         str, typer.Option(metavar="standin|real", help="The faces in the pictures. standin needs no download.")
     ] = "standin",
 ) -> None:
-    """Write an nbgrader course with six assignments."""
+    """Write an nbgrader course with seven assignments."""
     from subspace_lab.places import NOTEBOOKS
 
     if data not in ("standin", "real"):
