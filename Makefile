@@ -3,7 +3,7 @@ PROFILE ?= quick
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: reproduce test lint check refresh lab book bench package pins
+.PHONY: reproduce test lint check refresh lab book book-test bench package pins
 
 reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS for more options
 	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
@@ -28,6 +28,9 @@ lab: .venv/core  ## JupyterLab on your own copy of the notebooks, in my-notebook
 
 book: .venv/book  ## the static site, in build/book
 	$(BIN)/python -m tools.book
+
+book-test: .venv/dev .venv/book  ## open the built site in an installed Chromium, with no network
+	$(BIN)/python -m pytest tests/book $(ARGS)
 
 bench: .venv/bench  ## ARGS=--slow adds the baselines that take minutes
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -152,7 +152,7 @@ lab.figure(fig, caption, save="answer")
 # Four notebooks have a picture with a slider, which works without running anything: the
 # [neighbourhoods of Isomap and LLE](huang_yin/2_methods_manifolds.ipynb), [a SOM and a ViSOM in
 # training](huang_yin/2_methods_maps.ipynb), [a face rebuilt from eigenfaces](huang_yin/2_methods.ipynb), and [the way
-# from LDA to RDA and LapLDA](qiao/2_methods.ipynb). For a course there are [six assignments](../docs/teaching.md).
+# from LDA to RDA and LapLDA](qiao/2_methods.ipynb). For a course there are [seven assignments](../docs/teaching.md).
 #
 # ## Find a figure, table or equation
 #

@@ -21,4 +21,8 @@ jobs:
         run: |
           make .venv/core
           .venv/bin/uv pip install --python .venv/bin/python --constraint constraints.txt --torch-backend cpu torch
+      - name: Install actionlint
+        run: |
+          go install github.com/rhysd/actionlint/cmd/actionlint@latest
+          echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: bash .ci/run

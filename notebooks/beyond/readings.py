@@ -134,9 +134,9 @@ show("huang_yin/table1", "Shrinking", readings)
 # ### The three classifiers without a formula
 #
 # The paper names soft k-NN, LDA and an SVM, and defines none of them. Soft k-NN lets each feature vote, and the vote
-# could be its distance, the logarithm of that, or a confidence between 0 and 1. LDA could be a projection followed by the
-# nearest neighbour, or a classifier of its own. The SVM has a kernel and a penalty $C$. We vary each behind PCA, where
-# the reduction itself leaves no doubt.
+# could be its distance, the logarithm of that, or a confidence between 0 and 1. LDA could be a projection followed by
+# the nearest neighbour, or a classifier of its own. The SVM has a kernel and a penalty $C$. We vary each behind PCA,
+# where the reduction itself leaves no doubt.
 
 # %%
 rivals = {

@@ -275,18 +275,25 @@ lab.figure(fig, caption, ten, save="today_planes", tolerance=today.WOBBLE)
 #
 # ## The experiment
 #
-# Every method with a setting gets the same budget: three values, tried on one fifth of the training set that is held out. Those without labels are held against PCA, and NCA against RDA. RDA cannot give more directions than one fewer than there are classes, and then keeps those. t-SNE stays in two dimensions, as its cost doubles with each further one. These are the tries:
+# Every method with a setting gets the same budget: three values, tried on one fifth of the training set that is held
+# out. Those without labels are held against PCA, and NCA against RDA. RDA cannot give more directions than one fewer
+# than there are classes, and then keeps those. t-SNE stays in two dimensions, as its cost doubles with each further
+# one. These are the tries:
 
 # %% tags=["hide-input"]
 lab.show_source(today.three_tries)
 
 # %% [markdown]
-# The splits are the first of those in the papers' tables: ten on ORL, with five training images, all eleven on Yale, and five on the others. The two PIE sets are cut down, or the network and t-SNE would take an hour:
+# The splits are the first of those in the papers' tables: ten on ORL, with five training images, all eleven on Yale,
+# and five on the others. The two PIE sets are cut down, or the network and t-SNE would take an hour:
 #
-# - **PIE** keeps 30 images of each person, half of them for training. The paper trains on 100, so all its scores here are far below those of Table 1.
-# - **Frontal PIE** keeps 16: one labelled, four unlabelled and eleven for testing. One label leaves nothing to hold out, so each method takes its middle value there, and those that need labels sit out.
+# - **PIE** keeps 30 images of each person, half of them for training. The paper trains on 100, so all its scores here
+#   are far below those of Table 1.
+# - **Frontal PIE** keeps 16: one labelled, four unlabelled and eleven for testing. One label leaves nothing to hold
+#   out, so each method takes its middle value there, and those that need labels sit out.
 #
-# Each set of faces enters twice: as pixels, and as the 384 features that the network computes from the full-sized image.
+# Each set of faces enters twice: as pixels, and as the 384 features that the network computes from the full-sized
+# image.
 
 # %%
 names = pick(profile, paper=[*TODAYS_SETS, qiao.FACES], quick=["orl", "waveform"])
@@ -388,9 +395,14 @@ lab.judge("nca_and_rda", **settings)
 #
 # ## A pretrained network
 #
-# DINOv2 is a vision transformer. It cuts an image into patches of 14 × 14 pixels, lets them exchange information through a dozen layers, and sums the image up in one vector. It was trained on photographs of all kinds, without labels, to give different crops and colourings of one photograph the same vector. Nothing in that asks it to tell one *person* from another: **a general image model is not a face recogniser**, and these results say nothing about networks that are.
+# DINOv2 is a vision transformer. It cuts an image into patches of 14 × 14 pixels, lets them exchange information
+# through a dozen layers, and sums the image up in one vector. It was trained on photographs of all kinds, without
+# labels, to give different crops and colourings of one photograph the same vector. Nothing in that asks it to tell one
+# *person* from another: **a general image model is not a face recogniser**, and these results say nothing about
+# networks that are.
 #
-# What does it take to be alike? Here is one of the darker images of each set, with its nearest other images by either measure.
+# What does it take to be alike? Here is one of the darker images of each set, with its nearest other images by either
+# measure.
 
 
 # %% tags=["hide-input"]
@@ -434,7 +446,10 @@ lab.judge(*on_each, "network_with_one_label", margin=claim_margin, tolerance=1)
 #
 # ### The dull explanations
 #
-# Before blaming the network, we should suspect what we feed it. It was trained on large colour photographs. We give it small grey ones, and PIE's have only 32 × 32 pixels and deep shadows. So we change one thing at a time, on Yale and on eight people of PIE: the size of the input, a skin-coloured tint, equalised grey levels, and the detail of the original.
+# Before blaming the network, we should suspect what we feed it. It was trained on large colour photographs. We give it
+# small grey ones, and PIE's have only 32 × 32 pixels and deep shadows. So we change one thing at a time, on Yale and on
+# eight people of PIE: the size of the input, a skin-coloured tint, equalised grey levels, and the detail of the
+# original.
 
 
 # %%

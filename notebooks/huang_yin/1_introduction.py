@@ -289,23 +289,29 @@ lab.table(lead, "The lead over PCA in mean R²: clean, and at the worst levels."
 #
 # <details><summary>Answer</summary>
 #
-# Only by luck. The first draw goes from 0.23 to 0.89, but the other four stay below 0.4. Fewer neighbours make fewer short cuts, and one is enough.
+# Only by luck. The first draw goes from 0.23 to 0.89, but the other four stay below 0.4. Fewer neighbours make fewer
+# short cuts, and one is enough.
 #
 # </details>
 #
-# **2. Set `n_samples = 200`,** which is what each of four pieces had, and look at the clean roll. Was it the gaps that hurt Isomap, or the thinner sampling?
+# **2. Set `n_samples = 200`,** which is what each of four pieces had, and look at the clean roll. Was it the gaps that
+# hurt Isomap, or the thinner sampling?
 #
 # <details><summary>Answer</summary>
 #
-# Thin sampling alone does much of it. Two draws still score 0.95 or more, and three fall to about 0.4: the eighth neighbour now sometimes lies in the next layer. With 400 points all five stay near 0.98, so the loss with *two* pieces is the gap's doing.
+# Thin sampling alone does much of it. Two draws still score 0.95 or more, and three fall to about 0.4: the eighth
+# neighbour now sometimes lies in the next layer. With 400 points all five stay near 0.98, so the loss with *two* pieces
+# is the gap's doing.
 #
 # </details>
 #
-# **3. Move the single outlier.** In the roll by hand, set `between = [[0, 7.5, -20]]`, far outside. Is Isomap worse off?
+# **3. Move the single outlier.** In the roll by hand, set `between = [[0, 7.5, -20]]`, far outside. Is Isomap worse
+# off?
 #
 # <details><summary>Answer</summary>
 #
-# No, it is back at 0.98. All the neighbours of that point lie in one layer, so no path gains by going through it. An outlier harms Isomap by what it joins, not by how far out it lies.
+# No, it is back at 0.98. All the neighbours of that point lie in one layer, so no path gains by going through it. An
+# outlier harms Isomap by what it joins, not by how far out it lies.
 #
 # </details>
 #

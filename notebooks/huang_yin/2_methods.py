@@ -609,19 +609,24 @@ agree(orthogonal, OLPP(2, n_neighbors, sigma=1.0).fit(clusters).components_.T, "
 #
 # ## Things to try
 #
-# **1. Change a unit.** In PCA's four points, measure the second feature in tenths: multiply `points` by `[1, 10]`. Where does the first direction point?
+# **1. Change a unit.** In PCA's four points, measure the second feature in tenths: multiply `points` by `[1, 10]`.
+# Where does the first direction point?
 #
 # <details><summary>Answer</summary>
 #
-# Almost straight up, at (0.07, 1.00), and its eigenvalue is 2411 against 13. PCA has no way to tell a large variance from a small unit. Pixels all share one unit, so this does no harm on faces; a table of mixed measurements should be standardised first.
+# Almost straight up, at (0.07, 1.00), and its eigenvalue is 2411 against 13. PCA has no way to tell a large variance
+# from a small unit. Pixels all share one unit, so this does no harm on faces; a table of mixed measurements should be
+# standardised first.
 #
 # </details>
 #
-# **2. Shift a face.** Rebuild `np.roll(known[0].reshape(56, 46), 3, axis=1).ravel()`, the training face moved three pixels sideways. Does it come back?
+# **2. Shift a face.** Rebuild `np.roll(known[0].reshape(56, 46), 3, axis=1).ravel()`, the training face moved three
+# pixels sideways. Does it come back?
 #
 # <details><summary>Answer</summary>
 #
-# No. With all 389 eigenfaces its error is 15%, where the original's was 0. That is about as bad as the stranger's. To PCA a shifted image is another point altogether, which is why face data sets are aligned first.
+# No. With all 389 eigenfaces its error is 15%, where the original's was 0. That is about as bad as the stranger's. To
+# PCA a shifted image is another point altogether, which is why face data sets are aligned first.
 #
 # </details>
 #
@@ -629,7 +634,9 @@ agree(orthogonal, OLPP(2, n_neighbors, sigma=1.0).fit(clusters).components_.T, "
 #
 # <details><summary>Answer</summary>
 #
-# At 60 it still does, and at 100 its direction has turned to (0.83, −0.56). By then every point must take neighbours from the other cluster. Before that, the heat kernel keeps the few edges between the clusters light. With `sigma=100.0` in that cell, all edges weigh alike, and LPP fails at 60 already.
+# At 60 it still does, and at 100 its direction has turned to (0.83, −0.56). By then every point must take neighbours
+# from the other cluster. Before that, the heat kernel keeps the few edges between the clusters light. With
+# `sigma=100.0` in that cell, all edges weigh alike, and LPP fails at 60 already.
 #
 # </details>
 #

@@ -397,11 +397,16 @@ sizes = list(graphs)
 lab.explore(draw_neighbourhood, sizes, "K", caption, TOY, start=14, tolerance=0.02)
 
 # %% [markdown]
-# With too few neighbours the graph falls into pieces, and both methods fail. Then comes a wide range in which Isomap is all but perfect. It ends without warning: step from $K = 25$ to 26, and **one** short cut among almost 9,000 edges takes the score from 1.00 to about 0.4. Every path that can save a turn now uses that edge.
+# With too few neighbours the graph falls into pieces, and both methods fail. Then comes a wide range in which Isomap is
+# all but perfect. It ends without warning: step from $K = 25$ to 26, and **one** short cut among almost 9,000 edges
+# takes the score from 1.00 to about 0.4. Every path that can save a turn now uses that edge.
 #
-# LLE minds a single short cut much less, since it spoils the weights of only one point. But LLE never gets the rectangle here. It finds the position along the roll and little of the width, which scores about 0.5, and its shape changes erratically with $K$. Nothing in Eq. 9 asks it to keep distances.
+# LLE minds a single short cut much less, since it spoils the weights of only one point. But LLE never gets the
+# rectangle here. It finds the position along the roll and little of the width, which scores about 0.5, and its shape
+# changes erratically with $K$. Nothing in Eq. 9 asks it to keep distances.
 #
-# We could count short cuts only because we made the roll. With faces nobody can, and $K$ has to be chosen by the result.
+# We could count short cuts only because we made the roll. With faces nobody can, and $K$ has to be chosen by the
+# result.
 #
 # ## 2.6 CCA: curvilinear component analysis
 #
@@ -485,7 +490,10 @@ caption = (
 lab.figure(fig, caption, TOY)
 
 # %% [markdown]
-# A projection can only shorten distances, so PCA's dots lie on or below the dashed line, and some pairs from different layers end up near zero. To unbend the surface, long distances have to grow, and Isomap's rise far above the line. CCA lies between the two. It pushes apart most of the pairs that PCA laid on each other, but the ends of the S stay folded over.
+# A projection can only shorten distances, so PCA's dots lie on or below the dashed line, and some pairs from different
+# layers end up near zero. To unbend the surface, long distances have to grow, and Isomap's rise far above the line. CCA
+# lies between the two. It pushes apart most of the pairs that PCA laid on each other, but the ends of the S stay folded
+# over.
 #
 # ### Where CCA fails
 #
@@ -501,7 +509,9 @@ caption = "The Swiss roll, CCA's starting point, and its result after 20 epochs.
 draw_embeddings(roll, along, embeddings, caption)
 
 # %% [markdown]
-# CCA gives the layers some width, but it leaves the spiral wound. Unwinding it would first make many distances worse, and small steps downhill never do that. More epochs do not help. The third exercise shows that both the start and the first radius are to blame.
+# CCA gives the layers some width, but it leaves the spiral wound. Unwinding it would first make many distances worse,
+# and small steps downhill never do that. More epochs do not help. The third exercise shows that both the start and the
+# first radius are to blame.
 #
 # The [self-organising maps](2_methods_maps.ipynb) also learn in small steps, but they move a grid through the data, and
 # leave the samples where they are.
@@ -512,7 +522,8 @@ draw_embeddings(roll, along, embeddings, caption)
 #
 # <details><summary>Answer</summary>
 #
-# With 3 the ends A and G become neighbours, and the order is lost: A, B and C come out at 4.9, 6.6 and 5.7. With 6 all pairs are joined, and the result is exactly PCA's 4, 4, 4, 0, −4, −4, −4.
+# With 3 the ends A and G become neighbours, and the order is lost: A, B and C come out at 4.9, 6.6 and 5.7. With 6 all
+# pairs are joined, and the result is exactly PCA's 4, 4, 4, 0, −4, −4, −4.
 #
 # </details>
 #
@@ -520,15 +531,20 @@ draw_embeddings(roll, along, embeddings, caption)
 #
 # <details><summary>Answer</summary>
 #
-# They go from (1.99, −0.99) to (0.64, 0.36) and then to (0.50, 0.50). A large ridge makes every point the plain mean of its neighbours, so the weights no longer say that A lies *beyond* B. The ridge looks like a numerical detail, but it is a setting of the method.
+# They go from (1.99, −0.99) to (0.64, 0.36) and then to (0.50, 0.50). A large ridge makes every point the plain mean of
+# its neighbours, so the weights no longer say that A lies *beyond* B. The ridge looks like a numerical detail, but it
+# is a setting of the method.
 #
 # </details>
 #
-# **3. Start CCA at the answer.** In `cca`, start `Y` from `Isomap(d, 10).fit_transform(X)`, and run `cca(roll, 2, 20)`. Does it stay unrolled? Then start the radii at `0.1` instead of `1`.
+# **3. Start CCA at the answer.** In `cca`, start `Y` from `Isomap(d, 10).fit_transform(X)`, and run `cca(roll, 2, 20)`.
+# Does it stay unrolled? Then start the radii at `0.1` instead of `1`.
 #
 # <details><summary>Answer</summary>
 #
-# With the large radius it curls up again, to $R^2 = 0.45$. Pairs in neighbouring layers then still count, and they want their straight distance back. With the small radius it stays at 1.00. From PCA's start the small radius alone reaches only 0.21, so CCA needs both.
+# With the large radius it curls up again, to $R^2 = 0.45$. Pairs in neighbouring layers then still count, and they want
+# their straight distance back. With the small radius it stays at 1.00. From PCA's start the small radius alone reaches
+# only 0.21, so CCA needs both.
 #
 # </details>
 #

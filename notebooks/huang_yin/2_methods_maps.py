@@ -234,9 +234,13 @@ moments = [0, 5, 20, 100, 500, 1500, 3000, 5000]
 lab.explore(draw_training, moments, "steps", caption, TOY, start=5000)
 
 # %% [markdown]
-# Drag the slider back to the start. The SOM first collapses to a speck, because with a wide neighbourhood every sample pulls all nodes to one place. It finds its order there, within 100 steps, and unfolds as $\sigma$ shrinks. In the end half of its nodes sit in the crowded corner, and it never reaches the edges of the square.
+# Drag the slider back to the start. The SOM first collapses to a speck, because with a wide neighbourhood every sample
+# pulls all nodes to one place. It finds its order there, within 100 steps, and unfolds as $\sigma$ shrinks. In the end
+# half of its nodes sit in the crowded corner, and it never reaches the edges of the square.
 #
-# ViSOM's springs do the opposite. They push the tangle open at once, so it takes longer to find its order. By step 1500 it is an even grid, which hardly notices the crowd. It is also indifferent to the outline of the data: a fifth of its nodes lie outside the square, where no sample will ever be.
+# ViSOM's springs do the opposite. They push the tangle open at once, so it takes longer to find its order. By step 1500
+# it is an even grid, which hardly notices the crowd. It is also indifferent to the outline of the data: a fifth of its
+# nodes lie outside the square, where no sample will ever be.
 #
 # The library's estimators differ from this loop in three ways. They start flat on the plane of the first two principal
 # components, which spares them the untangling. Their $\sigma$ ends at 1.5. And in 15% of its steps `ViSOM` presents a
@@ -412,15 +416,18 @@ lab.figure(fig, caption, TOY)
 #
 # <details><summary>Answer</summary>
 #
-# The nodes spread over the data, but the grid stays a tangle to the end: rows lie up to 8.6 apart. Only the winner moves, so this is online $k$-means. The neighbourhood function is all that makes it a map.
+# The nodes spread over the data, but the grid stays a tangle to the end: rows lie up to 8.6 apart. Only the winner
+# moves, so this is online $k$-means. The neighbourhood function is all that makes it a map.
 #
 # </details>
 #
-# **2. Halve the resolution.** Give `visom_step` the default `lam=0.5`. A grid of 11 nodes should then span 5, and the square is 10 wide. Which gives way?
+# **2. Halve the resolution.** Give `visom_step` the default `lam=0.5`. A grid of 11 nodes should then span 5, and the
+# square is 10 wide. Which gives way?
 #
 # <details><summary>Answer</summary>
 #
-# Both. The rows end 0.50 to 1.18 apart, and the map spans nearly 8. The springs hold where samples are dense and are stretched at the rim, so ViSOM begins to behave like a SOM.
+# Both. The rows end 0.50 to 1.18 apart, and the map spans nearly 8. The springs hold where samples are dense and are
+# stretched at the rim, so ViSOM begins to behave like a SOM.
 #
 # </details>
 #
@@ -428,7 +435,9 @@ lab.figure(fig, caption, TOY)
 #
 # <details><summary>Answer</summary>
 #
-# Not from a random start. Only 33 of the 121 nodes end inside the square. The others seldom win, so nothing untangles them, and rows end anything from 0.1 to 9 apart. This is why the library starts flat and lets idle nodes present their own weights.
+# Not from a random start. Only 33 of the 121 nodes end inside the square. The others seldom win, so nothing untangles
+# them, and rows end anything from 0.1 to 9 apart. This is why the library starts flat and lets idle nodes present their
+# own weights.
 #
 # </details>
 #

@@ -216,7 +216,10 @@ with lab.optional():
     lab.figure(fig, "PCA's mistakes. The numbers name the people.", faces)
 
 # %% [markdown]
-# Few of these pairs would fool you. What they share is the broad pattern of light and dark: the hairline, a beard, the width and turn of the head. Such areas cover many pixels, so they dominate the distance, and the eyes and mouth hardly count. With three training images a person often has none in the pose of the test image, and someone else who does is then nearer.
+# Few of these pairs would fool you. What they share is the broad pattern of light and dark: the hairline, a beard, the
+# width and turn of the head. Such areas cover many pixels, so they dominate the distance, and the eyes and mouth hardly
+# count. With three training images a person often has none in the pose of the test image, and someone else who does is
+# then nearer.
 #
 # ### Another reduction
 #
@@ -458,27 +461,35 @@ lab.compare(TABLE1, table1)
 # Set `datasets = ["orl"]`, `train_sizes = [5]` and `n_splits = 5` first, so that a run is short. Our answers are for
 # those settings. Make a guess before you open one.
 #
-# **1. Take LPP's labels away.** Uncomment the line `reducers["LPP, no labels"]` in the experiment. How much of LPP's score was owed to them?
+# **1. Take LPP's labels away.** Uncomment the line `reducers["LPP, no labels"]` in the experiment. How much of LPP's
+# score was owed to them?
 #
 # <details><summary>Answer</summary>
 #
-# With NN it falls from 94.1% to 75.4%, far below even a random projection (85.9%). A person has only four other training images, so at least six of each image's ten neighbours show someone else, and LPP pulls them together. The [second look](../beyond/second_look.ipynb) gives the unlabelled LPP a better chance.
+# With NN it falls from 94.1% to 75.4%, far below even a random projection (85.9%). A person has only four other
+# training images, so at least six of each image's ten neighbours show someone else, and LPP pulls them together. The
+# [second look](../beyond/second_look.ipynb) gives the unlabelled LPP a better chance.
 #
 # </details>
 #
-# **2. Set `transductive = True`,** so that the reductions see the test images, though not their labels. Which gains most?
+# **2. Set `transductive = True`,** so that the reductions see the test images, though not their labels. Which gains
+# most?
 #
 # <details><summary>Answer</summary>
 #
-# LLE, from 90.4% to 93.1% with NN, which closes most of its gap to the paper's 94.15%. It no longer has to place new images after the fact. PCA, KPCA and Isomap gain one or two points as well, and CCA nothing.
+# LLE, from 90.4% to 93.1% with NN, which closes most of its gap to the paper's 94.15%. It no longer has to place new
+# images after the fact. PCA, KPCA and Isomap gain one or two points as well, and CCA nothing.
 #
 # </details>
 #
-# **3. Make the nonlinear methods really nonlinear,** with `radius = 9` and `sigma = 3`. Do they now find something that PCA misses?
+# **3. Make the nonlinear methods really nonlinear,** with `radius = 9` and `sigma = 3`. Do they now find something that
+# PCA misses?
 #
 # <details><summary>Answer</summary>
 #
-# They collapse. With NN, Isomap goes from 93.3% to 74.1% and KPCA from 94.1% to 41.3%, while PCA has 94.2%. Five images per person are too few to trace a curved surface. The paper's settings work because they make both methods nearly linear.
+# They collapse. With NN, Isomap goes from 93.3% to 74.1% and KPCA from 94.1% to 41.3%, while PCA has 94.2%. Five images
+# per person are too few to trace a curved surface. The paper's settings work because they make both methods nearly
+# linear.
 #
 # </details>
 #

@@ -134,7 +134,8 @@ for name, Y in features.items():
 lab.table(pd.DataFrame(wrong).T, f"Mistakes among the {len(test)} test images.", orl)
 
 # %% [markdown]
-# @@HAND
+# With NN the three descriptions are equally good. Soft k-NN hardly helps PCA. It does help the blocks, but it helps the
+# raw pixels even more, and those are no features at all. Here is what the blocks still get wrong.
 
 # %%
 Y = features["blocks"]
@@ -144,7 +145,8 @@ fig = show_mistakes(images[test], images[nearest], y[test], y[nearest])
 lab.figure(fig, "The mistakes of blocks with soft k-NN. Numbers name the people.", orl)
 
 # %% [markdown]
-# @@MISTAKES
+# Several are old acquaintances from Table 1, such as 23 taken for 38. These pairs agree in pose and outline over most
+# of the image, so there is no small misleading part for the classifier to forgive.
 #
 # A handful of images is weak evidence, but Table 1 has the raw pixels as a baseline on all of ORL's splits.
 
@@ -259,7 +261,7 @@ caption += "splits. KPCA's worst score lies far below its panel."
 lab.figure(fig, caption, orl, save="sensitivity")
 
 # %% [markdown]
-# The first three panels have one shape. Each setting says how *local* the method is, and each curve does best at the
+# The first three panels have one message. Each setting says how *local* the method is, and each curve does best at the
 # right, where it is least local. There it approaches PCA's line from below. For Isomap we have seen why: with all pairs
 # joined, it is PCA. For KPCA, a width $\sigma$ much larger than the distances makes the kernel
 #
@@ -338,7 +340,24 @@ lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 #
 # Make a guess before you open an answer.
 #
-# @@TRY
+# **1. Set `seed` to 1 and to 2,** and look at the split by hand. Was it luck that the pixels beat the blocks with soft
+# k-NN?
+#
+# <details><summary>Answer</summary>
+#
+# Yes. Blocks and pixels make 6 and 5 mistakes with one seed, and 4 and 6 with the other. What holds every time is that
+# both gain from soft k-NN, and PCA, with 14 and 11 mistakes, does not.
+#
+# </details>
+#
+# **2. Set `train_size = 2`.** With so few images to match, does staying local still pay?
+#
+# <details><summary>Answer</summary>
+#
+# It does. Of 320 test images, soft k-NN gets 50 wrong on blocks and 49 on pixels, against 56 each with NN. On PCA it
+# makes things worse, from 60 to 67.
+#
+# </details>
 #
 # ## References
 #

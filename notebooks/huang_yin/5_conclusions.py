@@ -295,7 +295,24 @@ lab.show_verdicts(lab.verdicts(HUANG_YIN, claim_margin), caption)
 #
 # Make a guess before you open an answer.
 #
-# @@TRY
+# **1. Set `claim_margin = 0`,** so that any gain over PCA counts against the paper. What becomes of its main claim?
+#
+# <details><summary>Answer</summary>
+#
+# "Across the sets no nonlinear method beats PCA" turns inconclusive, since the interval reaches +0.6. The claim for ORL
+# is even contradicted, because CCA's small gain there is real. One can never show that a gain is exactly zero. The main
+# claim holds for any margin above 0.6 points.
+#
+# </details>
+#
+# **2. How large a margin would Yale need** before we could say that nothing beats PCA there?
+#
+# <details><summary>Answer</summary>
+#
+# Twelve points, the upper end of LPP's interval. With `claim_margin = 12` the verdict is "supported", and means almost
+# nothing. A verdict of this kind is only as strong as its margin.
+#
+# </details>
 #
 # ## References
 #

@@ -72,8 +72,8 @@ CLASSES = {0: (SKY, "o"), 1: (ORANGE, "^")}  # colour and marker
 #
 # The paper has one measure throughout. Learn the directions from *training* samples. Project those, and also *test*
 # samples that the method has never seen. Give each test sample the class of the training sample that now lies nearest
-# to it, which is the *nearest-neighbour* classifier, or 1-NN. The *accuracy* is the share of test samples that get their
-# true class.
+# to it, which is the *nearest-neighbour* classifier, or 1-NN. The *accuracy* is the share of test samples that get
+# their true class.
 #
 # Our first data are two round Gaussian clouds whose centres lie four standard deviations apart in the first feature.
 # Every further feature is noise, and a method that knew this would ignore it. With two classes LDA finds a single
@@ -183,8 +183,8 @@ lab.figure(fig, f"{caption} over {n_draws} draws.")
 # size* problem.
 #
 # Why does LDA recover to the right of the dotted line? There the textbook formula has no answer, because it inverts a
-# singular matrix. Many directions now collapse the training classes, and ours takes the one that lies in the span of the
-# samples. That choice is a mild regulariser of its own.
+# singular matrix. Many directions now collapse the training classes, and ours takes the one that lies in the span of
+# the samples. That choice is a mild regulariser of its own.
 #
 # ## No sense of local shape
 #
@@ -233,9 +233,10 @@ lab.figure(fig, f"{caption} Below, histograms of the test samples along it.")
 # Any sideways tilt would stretch them, so its direction stands upright, and each stripe lands on a spot of its own.
 #
 # This is the case for *locality* at its strongest, and it rests on one assumption: **near neighbours belong together**.
-# The graph was built without labels, and is right only because the points in a stripe lie much closer to each other than
-# to the next stripe. A stripe has one dimension, so a few dozen points fill it. Digits, documents and faces vary in many
-# more ways, and a few dozen examples leave wide gaps. Whether the graph still helps there is for experiments to say.
+# The graph was built without labels, and is right only because the points in a stripe lie much closer to each other
+# than to the next stripe. A stripe has one dimension, so a few dozen points fill it. Digits, documents and faces vary
+# in many more ways, and a few dozen examples leave wide gaps. Whether the graph still helps there is for experiments to
+# say.
 #
 # ## The way through the paper
 #
@@ -253,7 +254,33 @@ lab.figure(fig, f"{caption} Below, histograms of the test samples along it.")
 #
 # Change a value in the parameters cell and run the notebook again. Make a guess before you open the answer.
 #
-# @@TRY
+# **1. Set `ridge = 0.01`, and then `1e6`.** How carefully must RDA's $\alpha$ be chosen here?
+#
+# <details><summary>Answer</summary>
+#
+# At 0.01 RDA scores 66%, hardly better than LDA. At a million it scores 96%, just as at 100. A huge ridge leaves only
+# the line through the class means, and for round clouds that is the best direction there is. Real data are not round,
+# so there the ridge can also be too large.
+#
+# </details>
+#
+# **2. Raise `n_neighbors`** to 10, 20 and 30. Each stripe has 60 points. When does LapLDA lose its advantage?
+#
+# <details><summary>Answer</summary>
+#
+# With 10 it still scores 100%, with 20 it has 95%, and with 30 it is down to LDA's 72%. By then a quarter of the edges
+# join two classes. Most edges are still right, but the wrong ones point along exactly the direction that we need.
+#
+# </details>
+#
+# **3. Set `alpha = 100`,** the value that served RDA so well. Is that enough for LapLDA?
+#
+# <details><summary>Answer</summary>
+#
+# No, it scores 70%. At 1000 it has 87%. The edges are very short, so their squared lengths make a tiny penalty, which
+# needs a huge weight. An $\alpha$ means nothing without the scale of the matrix that it multiplies.
+#
+# </details>
 #
 # ## References
 #

@@ -64,8 +64,9 @@ n_labelled: Count = 4
 out_dir: str = "runs/figures"
 
 # %% [markdown]
-# The next cell checks the parameters and defines the tools for display: `show` prints matrices, `draw` plots points with
-# each method's direction, and `accuracy` scores a projection by the nearest labelled neighbour, as in the introduction.
+# The next cell checks the parameters and defines the tools for display: `show` prints matrices, `draw` plots points
+# with each method's direction, and `accuracy` scores a projection by the nearest labelled neighbour, as in the
+# introduction.
 
 # %% tags=["hide-input"]
 lab = LabBook("qiao/2_methods", profile, out_dir)
@@ -128,8 +129,8 @@ def draw(methods, X, y, caption, test=()):
 #
 # ### The idea
 #
-# Our toy case is six points in the plane, three in each class. Class 0 is the mirror image of class 1 through the origin,
-# so the points are already *centred*: their mean is zero, as all the formulas below assume.
+# Our toy case is six points in the plane, three in each class. Class 0 is the mirror image of class 1 through the
+# origin, so the points are already *centred*: their mean is zero, as all the formulas below assume.
 #
 # To project a point $\mathbf{x}$ on a direction $\mathbf{w}$ is to keep the single number
 # $z = \mathbf{w}^\top \mathbf{x}$. Which direction keeps the classes apart? The obvious one runs through the two class
@@ -163,8 +164,8 @@ draw({"through the means": through_means, "LDA": lda}, X, y, caption)
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}{\operatorname{tr}(W^\top S_t W)}. \tag{1}$$
 #
-# For one direction this is $J$ with $A = S_b$ and $B = S_t$: the share of the spread that lies between the classes, from
-# 0 to 1. To maximise any such quotient, set its gradient to zero:
+# For one direction this is $J$ with $A = S_b$ and $B = S_t$: the share of the spread that lies between the classes,
+# from 0 to 1. To maximise any such quotient, set its gradient to zero:
 #
 # $$\nabla J = \frac{2}{\mathbf{w}^\top B \mathbf{w}} \bigl(A\mathbf{w} - J B\mathbf{w}\bigr) = 0.$$
 #
@@ -197,9 +198,9 @@ values, w = solve(Sb, St)
 show(Sb=Sb, St=St, eigenvalues=values, w=w, z=X @ w)
 
 # %% [markdown]
-# Check it. The class means are $\pm(2, 3)$, so the first entry of $S_b$ is $6 \cdot 2^2$. Along $\mathbf{w} = (1, 0)$ the
-# quotient is the ratio of the two first entries, $24/28$, and that is the first eigenvalue. The second is zero, because
-# $S_b$ is made of one vector and has rank 1.
+# Check it. The class means are $\pm(2, 3)$, so the first entry of $S_b$ is $6 \cdot 2^2$. Along $\mathbf{w} = (1, 0)$
+# the quotient is the ratio of the two first entries, $24/28$, and that is the first eigenvalue. The second is zero,
+# because $S_b$ is made of one vector and has rank 1.
 #
 # That gives a short cut for two classes. $S_b\mathbf{w}$ always points along the mean $\boldsymbol\mu$, so the
 # eigenproblem says
@@ -239,18 +240,18 @@ for count in range(4):
 
 # %% [markdown]
 # Each useless feature makes the criterion look better. With five features for six points it reaches 1, which means that
-# each class has collapsed on a single value. That says nothing about new points, whose noise will be different. With one
-# more feature $S_t$ would have no inverse. **Expect LDA to fail when the number of features approaches the number of
-# samples.** (The paper cites [1] for LDA on faces, where this is the usual state.)
+# each class has collapsed on a single value. That says nothing about new points, whose noise will be different. With
+# one more feature $S_t$ would have no inverse. **Expect LDA to fail when the number of features approaches the number
+# of samples.** (The paper cites [1] for LDA on faces, where this is the usual state.)
 #
 # ## RDA (Eq. 2)
 #
 # ### The idea
 #
 # The factor $S_t^{-1}$ magnifies the directions in which the training points vary least, and a small sample often makes
-# those look narrower than they are. Regularised discriminant analysis (RDA) [5] pretends that the points spread a little
-# more than they do, equally in all directions. The more it adds, the less the shape of the cloud counts, until only the
-# line through the means is left.
+# those look narrower than they are. Regularised discriminant analysis (RDA) [5] pretends that the points spread a
+# little more than they do, equally in all directions. The more it adds, the less the shape of the cloud counts, until
+# only the line through the means is left.
 
 # %%
 rda = RDA(alpha=alpha).fit(X, y)
@@ -270,9 +271,9 @@ draw(methods, X, y, "The six points, with RDA's direction for three values of α
 #
 # $$S_b \mathbf{w} = \lambda (S_t + \alpha I) \mathbf{w}.$$
 #
-# Adding $\alpha I$ keeps the eigenvectors of $S_t$, and raises each of its eigenvalues $t$ to $t + \alpha$. So $B$ always
-# has an inverse. A direction with $t \gg \alpha$ hardly notices, and one with $t \ll \alpha$ is magnified by $1/\alpha$ at
-# most. For a huge $\alpha$, $B$ is nearly a multiple of $I$, and $\mathbf{w} \propto \boldsymbol\mu$.
+# Adding $\alpha I$ keeps the eigenvectors of $S_t$, and raises each of its eigenvalues $t$ to $t + \alpha$. So $B$
+# always has an inverse. A direction with $t \gg \alpha$ hardly notices, and one with $t \ll \alpha$ is magnified by
+# $1/\alpha$ at most. For a huge $\alpha$, $B$ is nearly a multiple of $I$, and $\mathbf{w} \propto \boldsymbol\mu$.
 #
 # ### In NumPy
 
@@ -317,9 +318,9 @@ for factor in (1, 0.1, 0.01):
 # ### The idea
 #
 # RDA's penalty knows nothing about the data. Laplacian LDA (LapLDA) [7] takes its penalty from them: points that are
-# neighbours should stay close after the projection. Join each point to its nearest neighbours by an *edge*, and think of
-# the edges as springs, the shortest being the stiffest. A direction is penalised for the length that the springs have
-# along it, so it turns to lie *across* the stiff ones.
+# neighbours should stay close after the projection. Join each point to its nearest neighbours by an *edge*, and think
+# of the edges as springs, the shortest being the stiffest. A direction is penalised for the length that the springs
+# have along it, so it turns to lie *across* the stiff ones.
 
 # %%
 k = min(n_neighbors, len(X) - 1)
@@ -349,8 +350,8 @@ draw(methods, X, y, f"{caption} A thicker edge has a larger weight.")
 # \end{aligned}$$
 #
 # Here $D$ is diagonal and holds the $d_i$. The matrix $L = D - S$ is the graph's *Laplacian*. As
-# $\mathbf{z} = X\mathbf{w}$, the penalty is $\mathbf{w}^\top X^\top L X \mathbf{w}$, and LapLDA puts it where RDA has the
-# length:
+# $\mathbf{z} = X\mathbf{w}$, the penalty is $\mathbf{w}^\top X^\top L X \mathbf{w}$, and LapLDA puts it where RDA has
+# the length:
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W)}
 # {\operatorname{tr}(W^\top S_t W) + \alpha \operatorname{tr}(W^\top X^\top L X W)} \tag{5}$$
@@ -386,9 +387,9 @@ show(R=R, eigenvalues=values, w=w)
 against(laplda, values, w)
 
 # %% [markdown]
-# The two sums agree. However large the graph, the method sees it only through $R = X^\top L X$, a small matrix of features
-# by features: the scatter of the edges. If the edges pointed equally in all directions, $R$ would be a multiple of $I$
-# and `LapLDA` would be `RDA`.
+# The two sums agree. However large the graph, the method sees it only through $R = X^\top L X$, a small matrix of
+# features by features: the scatter of the edges. If the edges pointed equally in all directions, $R$ would be a
+# multiple of $I$ and `LapLDA` would be `RDA`.
 #
 # ### The same as a regression (Eq. 3)
 #
@@ -398,8 +399,8 @@ against(laplda, values, w)
 #
 # A zero gradient gives $W = B^{-1} X^\top Y$, with the same $B$ as in Eq. 5. Column $c$ of $X^\top Y$ adds up the
 # members of class $c$, so it is a multiple of $\boldsymbol\mu_c$. An eigenvector
-# $\mathbf{w} = B^{-1} S_b \mathbf{w} / \lambda$ is also $B^{-1}$ times a mix of the class means. So the two forms span the
-# same space.
+# $\mathbf{w} = B^{-1} S_b \mathbf{w} / \lambda$ is also $B^{-1}$ times a mix of the class means. So the two forms span
+# the same space.
 
 # %%
 Y = np.equal.outer(y, [0, 1]) / np.sqrt(np.bincount(y))
@@ -407,8 +408,9 @@ W = linalg.solve(St + alpha * R, X.T @ Y)
 show(columns_at_unit_length=W / linalg.norm(W, axis=0), w=laplda.components_[0])
 
 # %% [markdown]
-# Both columns are $\mathbf{w}$, up to sign. With more classes, the same space does not mean the same axes. The two forms
-# stretch it differently, so a nearest neighbour in one need not be nearest in the other. All our results use Eq. 5.
+# Both columns are $\mathbf{w}$, up to sign. With more classes, the same space does not mean the same axes. The two
+# forms stretch it differently, so a nearest neighbour in one need not be nearest in the other. All our results use Eq.
+# 5.
 #
 # ### Where it fails
 #
@@ -454,17 +456,17 @@ caption = "RDA's and LapLDA's directions on the stripes, over the projected test
 lab.explore(frame, [0, 10, 30, 100, 300, 1000, 10000], "α", caption, start=1000)
 
 # %% [markdown]
-# The two penalties turn the same starting direction in opposite ways. RDA sinks towards the line through the class means,
-# and its histograms stay mixed. LapLDA rises until it crosses the edges at a right angle, and the four stripes come apart
-# as four peaks. These data were made for a graph: no value of $\alpha$ lets a ridge see a stripe.
+# The two penalties turn the same starting direction in opposite ways. RDA sinks towards the line through the class
+# means, and its histograms stay mixed. LapLDA rises until it crosses the edges at a right angle, and the four stripes
+# come apart as four peaks. These data were made for a graph: no value of $\alpha$ lets a ridge see a stripe.
 #
 # ## SDA (Eq. 6)
 #
 # ### The idea
 #
 # Labels are often dear and samples cheap. Learning from a few labelled samples and many unlabelled ones is called
-# *semi-supervised*. A graph needs no labels, so semi-supervised discriminant analysis (SDA) [8] divides the work: the few
-# labels say which classes must be kept apart, and the graph over all samples says which way the data run.
+# *semi-supervised*. A graph needs no labels, so semi-supervised discriminant analysis (SDA) [8] divides the work: the
+# few labels say which classes must be kept apart, and the graph over all samples says which way the data run.
 #
 # Here are the stripes with most labels hidden. As in scikit-learn, the label −1 means "unlabelled".
 
@@ -489,7 +491,8 @@ caption = "The stripes with a few labels, without and with a graph over all poin
 draw(with_and_without_graph(few), P, few, caption, test)
 
 # %% [markdown]
-# The labelled points alone do not reveal that there are stripes. The grey ones do, and SDA stands its direction upright.
+# The labelled points alone do not reveal that there are stripes. The grey ones do, and SDA stands its direction
+# upright. It still gets a quarter wrong, for no label happened to fall on the top stripe.
 #
 # ### From the objective to the eigenproblem
 #
@@ -522,9 +525,9 @@ sda = SDA(alpha=alpha, beta=beta, n_neighbors=k, weight="heat", sigma=sigma)
 against(sda.fit(X, y_few), values, w)
 
 # %% [markdown]
-# The labelled class means are now $\pm(1.5, 2.5)$, so $S_b$ starts with $4 \cdot 1.5^2$. The two hidden points appear in
-# neither scatter, but they are the ends of the heaviest edges, and so still steer the direction. (We asked `SDA` for heat
-# weights. By default it picks and weights neighbours by their cosine, as the paper does on faces.)
+# The labelled class means are now $\pm(1.5, 2.5)$, so $S_b$ starts with $4 \cdot 1.5^2$. The two hidden points appear
+# in neither scatter, but they are the ends of the heaviest edges, and so still steer the direction. (We asked `SDA` for
+# heat weights. By default it picks and weights neighbours by their cosine, as the paper does on faces.)
 #
 # SDA contains the methods so far. Give it every label and switch off one penalty or both, and they come back.
 
@@ -553,17 +556,17 @@ draw(with_and_without_graph(sides), P, sides, caption, sides_test)
 
 # %% [markdown]
 # The graph is the same, so SDA gives nearly the same direction, and now it is the wrong one. The unlabelled points have
-# made things worse than the labels alone. **Expect SDA to fail when neighbours share something other than their class.**
-# Faces are such a case: the nearest image often shows another person under the same light.
+# made things worse than the labels alone. **Expect SDA to fail when neighbours share something other than their
+# class.** Faces are such a case: the nearest image often shows another person under the same light.
 #
 # ## GPDA (Eq. 7)
 #
 # ### The idea
 #
 # If SDA does well, is that the graph's merit, or would any use of the unlabelled samples do? As a yardstick the authors
-# made globality preserving discriminant analysis (GPDA), which has no graph. It uses the unlabelled samples in the plainest
-# way there is, by rewarding variance as principal component analysis (PCA) does [13]. The reward is divided by the
-# scatter of the labelled samples. So GPDA favours directions in which *all* samples spread widely compared with the
+# made globality preserving discriminant analysis (GPDA), which has no graph. It uses the unlabelled samples in the
+# plainest way there is, by rewarding variance as principal component analysis (PCA) does [13]. The reward is divided by
+# the scatter of the labelled samples. So GPDA favours directions in which *all* samples spread widely compared with the
 # *labelled* ones.
 
 # %% tags=["hide-input"]
@@ -578,12 +581,14 @@ caption = "GPDA on the stripes with the same few labels. The ellipses show"
 lab.figure(fig, f"{caption} 1.5 standard deviations of all points and of the labelled.")
 
 # %% [markdown]
-# @@GPDA
+# From left to right the two ellipses are equally wide. In height the solid one reaches much further, because the labels
+# missed the top stripe. So GPDA's direction is steep. That it points nearly the right way is an accident of which
+# points got a label: GPDA knows nothing of stripes.
 #
 # ### From the objective to the eigenproblem
 #
-# The new term is a reward, so it goes above the line. With the centred rows of all samples in $X$, and the scatters from
-# the labelled rows about their own mean,
+# The new term is a reward, so it goes above the line. With the centred rows of all samples in $X$, and the scatters
+# from the labelled rows about their own mean,
 #
 # $$\max_W \frac{\operatorname{tr}(W^\top S_b W) + \alpha \operatorname{tr}(W^\top X^\top X W)}
 # {\operatorname{tr}(W^\top S_t W)} \tag{7}$$
@@ -592,8 +597,8 @@ lab.figure(fig, f"{caption} 1.5 standard deviations of all points and of the lab
 #
 # $$(S_b + \alpha X^\top X) \mathbf{w} = \lambda S_t \mathbf{w}.$$
 #
-# Nothing here makes $S_t$ invertible, and $l$ labelled rows give it a rank of at most $l - 1$. So GPDA first reduces the
-# data to $l - 1$ principal components, if they have more features than that [14]. Our six points have not.
+# Nothing here makes $S_t$ invertible, and $l$ labelled rows give it a rank of at most $l - 1$. So GPDA first reduces
+# the data to $l - 1$ principal components, if they have more features than that [14]. Our six points have not.
 #
 # ### In NumPy
 
@@ -626,8 +631,8 @@ for a in (0, 1, 100):
 #
 # ### Where it fails
 #
-# Variance need not have anything to do with the classes. Here two clouds differ in feature 1 alone, and the samples that
-# have a label happen to be nearly alike in feature 2.
+# Variance need not have anything to do with the classes. Here two clouds differ in feature 1 alone, and the samples
+# that have a label happen to be nearly alike in feature 2.
 
 # %%
 cloud = np.repeat([0, 1], 200)
@@ -695,15 +700,15 @@ lab.say(f"At the largest α the tilts are: {', '.join(ends)}.")
 #
 # ## More classes and more features
 #
-# Two things change on real data. With $c$ classes, $S_b$ is made of $c$ means. These are tied together by the centring, so
-# its rank is at most $c - 1$, and we keep the eigenvectors of the $c - 1$ largest eigenvalues as the columns of $W$.
+# Two things change on real data. With $c$ classes, $S_b$ is made of $c$ means. These are tied together by the centring,
+# so its rank is at most $c - 1$, and we keep the eigenvectors of the $c - 1$ largest eigenvalues as the columns of $W$.
 # Strictly, those maximise $\operatorname{tr}\bigl[(W^\top B W)^{-1} W^\top A W\bigr]$, which equals the ratio of traces
 # only for one direction. The paper writes the ratio and computes the eigenvectors, as is usual, and so do we.
 #
-# And the matrices grow. The paper's set of documents has 8298 features, so each scatter would take half a gigabyte. But a
-# part of $\mathbf{w}$ at right angles to all the samples adds nothing to the numerator, and cannot lower the denominator.
-# So the solution lies in the span of the samples: rotate into it, solve a small problem, and rotate back. The library
-# does this for every wide set. Here it is for RDA, on three classes of ten points with 200 features.
+# And the matrices grow. The paper's set of documents has 8298 features, so each scatter would take half a gigabyte. But
+# a part of $\mathbf{w}$ at right angles to all the samples adds nothing to the numerator, and cannot lower the
+# denominator. So the solution lies in the span of the samples: rotate into it, solve a small problem, and rotate back.
+# The library does this for every wide set. Here it is for RDA, on three classes of ten points with 200 features.
 
 # %%
 three = np.repeat([0, 1, 2], 10)
@@ -721,12 +726,40 @@ show(first_eigenvalues=values[:4], cosine_with_full=abs(Q @ w_small @ w_full))
 show(cosine_with_library=abs(RDA(alpha=alpha).fit(wide, three).components_[0] @ w_full))
 
 # %% [markdown]
-# Three classes give two eigenvalues above zero. The cosines of 1 say that the small problem, the full one and the library
-# find the same first direction.
+# Three classes give two eigenvalues above zero. The cosines of 1 say that the small problem, the full one and the
+# library find the same first direction.
 #
 # ## Things to try
 #
-# @@TRY
+# **1. Divide by the within-class scatter.** Many books write LDA with $S_w$ below the line. Try `solve(Sb, St - Sb)` on
+# the six points. What changes?
+#
+# <details><summary>Answer</summary>
+#
+# The direction is again (1, 0), and the eigenvalue is 6 instead of 6/7. If the share between the classes is $\lambda$,
+# then between against within is $\lambda / (1 - \lambda)$, which grows with $\lambda$. So the two forms have the same
+# eigenvectors in the same order.
+#
+# </details>
+#
+# **2. Set `sigma = 0.3`, and then `100`.** Where does LapLDA's direction on the six points go, from its 48°?
+#
+# <details><summary>Answer</summary>
+#
+# With 0.3 it falls back to LDA's 0°. Even the shortest edge then weighs only 0.004, so the penalty is as good as off.
+# With 100 all edges weigh nearly 1, and it turns to 63°. So $\sigma$ does two jobs at once: it ranks the edges, and it
+# scales the penalty as $\alpha$ does.
+#
+# </details>
+#
+# **3. Set `n_labelled = 6`.** Does SDA now get all the stripes right?
+#
+# <details><summary>Answer</summary>
+#
+# Yes, it goes from 75% to 100%, and RDA on the labels alone only from 63% to 73%. Every stripe now has a label. The
+# graph can collapse a stripe to a point, but only a label can say which class that point is.
+#
+# </details>
 #
 # ## References
 #

@@ -7,7 +7,8 @@
 # entry that we take for a misprint.
 #
 # Keep two lessons of [section 2](2_methods.ipynb) in mind: LDA fails when it has few training samples for each feature,
-# and a graph of neighbours fails when near samples share something other than their class. These data have both troubles.
+# and a graph of neighbours fails when near samples share something other than their class. These data have both
+# troubles.
 #
 # **What the paper leaves open, and what we chose**
 #
@@ -105,8 +106,8 @@ print("rows in both:", len(np.intersect1d(split.train, split.test)))
 
 # %% [markdown]
 # Every class is equally common, so guessing would get one digit in ten right. Counting in the same way for all six sets
-# gives the paper's Table 1. We add how many rows our files have available to draw from, and whether each line matches the
-# paper's.
+# gives the paper's Table 1. We add how many rows our files have available to draw from, and whether each line matches
+# the paper's.
 
 # %% tags=["hide-input"]
 table1 = qiao.table1(sets, seed)
@@ -151,18 +152,19 @@ caption = "One training set of each, on its first two principal components."
 lab.figure(fig, caption, sets)
 
 # %% [markdown]
-# 20 Newsgroups is the extreme case, with dozens of features for every training row. USPS comes next, and the paper calls
-# these two *high-dimensional*. They are where we should expect the choice of penalty to matter most. Letter is at the
-# other end, with so many rows per feature that plain LDA should need little help.
+# 20 Newsgroups is the extreme case, with dozens of features for every training row. USPS comes next, and the paper
+# calls these two *high-dimensional*. They are where we should expect the choice of penalty to matter most. Letter is at
+# the other end, with so many rows per feature that plain LDA should need little help.
 #
-# The shapes differ too. Waveform's three classes lie along the sides of a triangle, since each mixes two of three waves.
-# Satimage's are stretched into streaks, a sign that its features rise and fall together. In most panels the classes
-# overlap, but two components show only part of the variance, and were chosen without the labels.
+# The shapes differ too. Waveform's three classes lie along the sides of a triangle, since each mixes two of three
+# waves. Satimage's are stretched into streaks, a sign that its features rise and fall together. In most panels the
+# classes overlap, but two components show only part of the variance, and were chosen without the labels.
 #
 # ## Faces under a moving light source
 #
-# The second experiment uses the CMU PIE faces (pose, illumination and expression). Like SDA's inventors, the paper keeps
-# only the frontal pose, cropped to 32 × 32 pixels, so each image is a row of 1024 grey values. The class is the person.
+# The second experiment uses the CMU PIE faces (pose, illumination and expression). Like SDA's inventors, the paper
+# keeps only the frontal pose, cropped to 32 × 32 pixels, so each image is a row of 1024 grey values. The class is the
+# person.
 
 # %%
 pie = lab.use(load(qiao.FACES, data=data))
@@ -193,10 +195,10 @@ lab.figure(fig, caption, pie, save="figure1")
 # The head hardly moves, and the light changes a great deal. You see one person throughout, but a method sees only the
 # pixels, and an image lit from the left has few pixels in common with one lit from the right.
 #
-# How much of the difference between images is due to who they show? Replace every image by its owner's mean, and see what
-# share of the variance is left. In the terms of section 2 that is $\operatorname{tr} S_b / \operatorname{tr} S_t$. We
-# compute it also with each image scaled to unit length, which removes its overall brightness. All our experiments on PIE
-# use that form.
+# How much of the difference between images is due to who they show? Replace every image by its owner's mean, and see
+# what share of the variance is left. In the terms of section 2 that is $\operatorname{tr} S_b / \operatorname{tr} S_t$.
+# We compute it also with each image scaled to unit length, which removes its overall brightness. All our experiments on
+# PIE use that form.
 
 
 # %%
@@ -213,16 +215,16 @@ lab.say(
 )
 
 # %% [markdown]
-# So most of the variance lies between images of the *same* person. Scaling does not cure that, since it changes how bright
-# an image is and not where the shadows fall. Distances between these images will say much about the light, and the graph
-# of SDA is built from those distances. [Section 4.1](4_1_why_locality_fails.ipynb) follows that up.
+# So most of the variance lies between images of the *same* person. Scaling does not cure that, since it changes how
+# bright an image is and not where the shadows fall. Distances between these images will say much about the light, and
+# the graph of SDA is built from those distances. [Section 4.1](4_1_why_locality_fails.ipynb) follows that up.
 #
 # ## One label per person
 #
 # On the faces a method gets a single labelled image of each person, and some further images without their labels. Each
 # person's images are shuffled. The first keeps its label, the next 29 may be shown without labels, and the rest are the
-# test set. The paper's Table 3 has a column for each of five numbers of unlabelled images. Each row of the picture is one
-# of those columns.
+# test set. The paper's Table 3 has a column for each of five numbers of unlabelled images. Each row of the picture is
+# one of those columns.
 
 # %% tags=["hide-input"]
 splits = qiao.one_label(pie, qiao.UNLABELLED, 1, seed)
@@ -241,9 +243,9 @@ fig.legend(handles=handles, loc="outside upper center", ncols=4)
 lab.figure(fig, "The role of each of one person's images in the first partition.", pie)
 
 # %% [markdown]
-# The labelled image and the test images are the same in every row; only the unlabelled ones grow in number. So a difference
-# between two columns of Table 3 is due to the unlabelled images alone, and can be measured partition by partition. Note
-# that a test image is never shown in training, not even without its label.
+# The labelled image and the test images are the same in every row; only the unlabelled ones grow in number. So a
+# difference between two columns of Table 3 is due to the unlabelled images alone, and can be measured partition by
+# partition. Note that a test image is never shown in training, not even without its label.
 #
 # One partition can be lucky, above all when everything hangs on one image per person. Both experiments therefore repeat
 # their random partition 30 times, and average the accuracy of the nearest labelled neighbour after the projection. The
@@ -251,15 +253,34 @@ lab.figure(fig, "The role of each of one person's images in the first partition.
 #
 # ## Things to try
 #
-# @@TRY
+# **1. How different are two partitions?** Take `a, b = qiao.partitions(sets[-1], 2, seed)`, for Soybean, and count
+# `np.intersect1d(a.test, b.test)`.
+#
+# <details><summary>Answer</summary>
+#
+# They share 323 of their 412 test rows. On USPS, which has many rows to spare, it is 555 of 2250. So thirty partitions
+# of Soybean are far from thirty independent experiments, and an interval has to allow for that.
+#
+# </details>
+#
+# **2. Where is the light?** Project `qiao.unit_rows(pie)` on its principal components. What share of the variance is
+# due to the person in the first three, and what share in all the others?
+#
+# <details><summary>Answer</summary>
+#
+# The first three hold 65% of all the variance, and only 11% of that lies between people. In the others it is 52%. So
+# the light sits mostly in a few strong directions. Both whitening in [3.3](3_3_semi_supervised.ipynb) and pruning in
+# [4.2](4_2_remedies.ipynb) live on that.
+#
+# </details>
 #
 # ## References
 #
-# The numbers are those of the paper's own list. [The data](../../docs/data.md) gives the source, credit and terms of each
-# set.
+# The numbers are those of the paper's own list. [The data](../../docs/data.md) gives the source, credit and terms of
+# each set.
 #
 # - [7] Chen, Ye and Li (2007). Integrating global and local structures: a least squares framework for dimensionality
 #   reduction. *CVPR*. The six tables and their partitions.
 # - [8] Cai, He and Han (2007). Semi-supervised discriminant analysis. *ICCV*. The task on PIE.
-# - [15] Tan, Chen, Zhou and Zhang (2006). Face recognition from a single image per person: a survey. *Pattern Recognition*
-#   39(9), 1725–1745.
+# - [15] Tan, Chen, Zhou and Zhang (2006). Face recognition from a single image per person: a survey. *Pattern
+#   Recognition* 39(9), 1725–1745.

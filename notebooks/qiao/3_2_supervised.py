@@ -181,7 +181,11 @@ with lab.optional():
     lab.figure(fig, f"{caption} Light is positive, dark negative and grey zero.", first)
 
 # %% [markdown]
-# @@DIRECTIONS
+# RDA's directions look like pieces of digits: the first sets the ring of a 0 against a stroke down the middle. LDA's
+# look like noise, and their strongest pixels lie at the edges and corners, where there is hardly ever any ink. Those
+# pixels vary least, so $S_t^{-1}$ magnifies them most. LapLDA's are much like LDA's. A pixel that never varies does not
+# vary along the graph's edges either, so the graph cannot penalise it. **Only the ridge reaches the directions that do
+# the harm.**
 #
 # ### The digits that it gets wrong
 #
@@ -206,7 +210,8 @@ lab.say(
 )
 
 # %% [markdown]
-# @@MISTAKES
+# Some of these digits are hard to read, but several are plain to us and look nothing like their neighbour. Nine
+# directions keep too little of a digit's shape: over half of RDA's mistakes are ones that the raw pixels get right.
 #
 # ## Figure 2: can $S_t$ be inverted?
 #
@@ -430,7 +435,36 @@ for alpha in (0.01, 1, 100):
 #
 # ## Things to try
 #
-# @@TRY
+# Set `n_splits = 3` first, to keep them short. Make a guess before you open an answer.
+#
+# **1. Regularise by PCA.** With `datasets = ["usps"]`, add
+# `reducers["PCA, LDA"] = make_pipeline(PCA(40), RDA(alpha=0))` to the experiment, importing `PCA` from scikit-learn.
+# How does plain LDA do on 40 components?
+#
+# <details><summary>Answer</summary>
+#
+# It scores 88.9%, against 83.3% on all pixels, 84.8% for LapLDA and 89.1% for RDA. Cutting off the weak components does
+# nearly what the ridge does. So on USPS the paper's contest is decided by which methods are protected from them.
+#
+# </details>
+#
+# **2. Set `alphas = [0.001]`,** so that there is nothing to tune, again on USPS. What is left of each penalty?
+#
+# <details><summary>Answer</summary>
+#
+# LapLDA falls to exactly LDA's 83.3%, and RDA from 89.1% to 84.5%. A method that is run at one unlucky setting can look
+# like no method at all, which is why every column gets the same grid.
+#
+# </details>
+#
+# **3. Set `energy = 0.7`** with `datasets = ["20newsgroups"]`. Does a harder PCA step help LapLDA to catch up with RDA?
+#
+# <details><summary>Answer</summary>
+#
+# No. LapLDA and GPDA both lose two points, from 79.1% to about 77%, and RDA, which has no such step, stays at 80.8%.
+# Unlike on USPS, the weak components of the documents carry information about the class.
+#
+# </details>
 #
 # ## References
 #

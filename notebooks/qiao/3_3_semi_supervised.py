@@ -23,6 +23,8 @@
 #   every cell. The [second look](../beyond/second_look.ipynb) picks it on validation images instead.
 
 # %% tags=["hide-input"]
+import warnings
+
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.collections import LineCollection
@@ -95,6 +97,8 @@ out_dir: str = "runs/figures"
 # %% tags=["hide-input"]
 lab = LabBook("qiao/3_3_semi_supervised", profile, out_dir)
 check(Seed, seed=seed)
+# With one label per class, scikit-learn suspects a regression problem.
+warnings.filterwarnings("ignore", "The number of unique classes")
 
 
 def show(**arrays):
@@ -269,7 +273,7 @@ with lab.optional():
     lab.figure(fig, f"{caption} The numbers name the people.", faces)
 
 # %% [markdown]
-# @@MISTAKES
+# Look at the shadows. An image lit from one side tends to be taken for a stranger lit from that side, and an evenly lit one for an evenly lit stranger. SDA is still largely recognising the light.
 #
 # ## The whole experiment
 #
@@ -335,9 +339,8 @@ lab.show_misses(TABLE3, table3)
 judged = table3[table3.verdict.isin(JUDGED)]
 fig, axes = panel_grid(len(sets), width=7.2, height=3.7, columns=1)
 for ax, dataset in zip(axes, sets):
-    for method, rows in best[best.dataset == dataset.name].groupby(
-        "method", sort=False
-    ):
+    own = best[best.dataset == dataset.name]
+    for method, rows in own.groupby("method", sort=False):
         plot_mean(ax, rows, "unlabelled_per_subject", label=method)
     ax.set(title=plain(dataset.title), xticks=rows.unlabelled_per_subject.unique())
     ax.set(xlabel="unlabelled samples per class", ylabel="error (%)")
@@ -430,7 +433,7 @@ for name, Z in coordinates.items():
     print(f"{name:<5}{shares[-3:].sum():.0%} of the variance in 3 of {d} coordinates")
 
 # %% [markdown]
-# @@SHARES
+# In PCA three coordinates hold two thirds of the variance, so they decide who is nearest. SDA changes that little. In GPDA the three largest hold 7%, close to the 4.5% that perfectly equal shares would give.
 #
 # That is an argument, and here is the test. If GPDA does no more than even out the variances, then PCA alone should
 # fail, whitened PCA of the *same* training images should equal GPDA, and whitening SDA's output should close SDA's gap.
@@ -536,7 +539,31 @@ lab.table(by_group, caption, everyone, digits=1)
 #
 # ## Things to try
 #
-# @@TRY
+# Set `n_splits = 3` and `unlabelled = [1, 29]` first, to keep them short. Make a guess before you open an answer.
+#
+# **1. Set `n_neighbors = 10`.** With 29 unlabelled images per person there are enough to go round. Does a denser graph help?
+#
+# <details><summary>Answer</summary>
+#
+# It ruins both methods. With 29 images SDA's error goes from 43% to 71%, and compact SDA's from 33% to 57%. Only a person's most similar lights are nearer than the strangers, so the further edges are the wrong ones.
+#
+# </details>
+#
+# **2. Uncomment the other reading of GPDA,** which takes its principal components from the labelled images alone. How much does it gain from 28 more unlabelled images?
+#
+# <details><summary>Answer</summary>
+#
+# Nothing: its error is 30.8% with one and 31.8% with 29, and whitened PCA has 30.8%. In the span of the labelled images, GPDA with all its directions is all but the same thing as whitening them.
+#
+# </details>
+#
+# **3. Set `unit_length = False`.** Is scaling the images a detail?
+#
+# <details><summary>Answer</summary>
+#
+# No. The raw pixels go from 73% to 83% wrong, and GPDA from 32% to 40% with 29 unlabelled images. Overall brightness is one more way in which the light varies. SDA moves both ways, since its $\beta$ was chosen for another scale.
+#
+# </details>
 #
 # ## References
 #

@@ -18,6 +18,7 @@
 # 3.3](3_3_semi_supervised.ipynb). The terms are in the [glossary](../../docs/glossary.md).
 
 # %% tags=["hide-input"]
+import warnings
 from itertools import product
 
 import matplotlib.pyplot as plt
@@ -100,6 +101,8 @@ lab = LabBook("qiao/4_1_why_locality_fails", profile, out_dir)
 check(Count, n_per_sheet=n_per_sheet, n_unlabelled=n_unlabelled)
 check(Positive, alpha=alpha)
 check(Seed, seed=seed)
+# With one label per class, scikit-learn suspects a regression problem.
+warnings.filterwarnings("ignore", "The number of unique classes")
 lab.runs_with(n_per_sheet=n_per_sheet)
 made_up = "four made-up parallel manifolds"
 
@@ -164,9 +167,8 @@ for ax, d in zip(axes, (1, 2, 3)):
     i, j = sparse.triu(knn_graph(X, 5)).nonzero()
     across = np.column_stack([i, j])[y[i] != y[j]]
     for label, colour, marker in [(0, SKY, "o"), (1, ORANGE, "^")]:
-        ax.scatter(
-            *side[y == label].T, 6, colour, marker=marker, label=f"class {label}"
-        )
+        style = dict(marker=marker, label=f"class {label}")
+        ax.scatter(*side[y == label].T, 6, colour, **style)
     style = dict(colors=BLACK, linewidths=0.4, zorder=0, label="wrong edge")
     ax.add_collection(LineCollection(side[across], **style))
     ax.set(title=f"d = {d}: {len(across)} of {len(i)} wrong", xlabel="feature 1")
@@ -178,7 +180,7 @@ lab.figure(fig, caption, made_up)
 # %% [markdown]
 # It does. From the side the three sets look alike, but at $d = 3$ the graph has stitched the manifolds together. Most
 # edges are still right, and that does not save it. LapLDA's penalty is the squared length of the edges along a
-# direction, and the wrong ones are vertical, so they charge the very direction that separates the classes.
+# direction, and the wrong ones are vertical, so they penalise the very direction that separates the classes.
 #
 # ### Many draws, and a control
 #
@@ -323,7 +325,7 @@ caption = "Some of compact SDA's mistakes, each over the labelled image that lay
 lab.figure(fig, f"{caption} nearest. The numbers name the people.", pie)
 
 # %% [markdown]
-# @@MISTAKES
+# Where a face is half in shadow, so is the stranger that it was taken for. And the same few evenly lit people, such as 9 and 47, attract mistakes from many others, whose own labelled image has a different light.
 #
 # Are the wrong edges to blame, or is the task just hard? To find out we cheat: we look at the hidden labels, and delete
 # every edge between two people. No real method could do this.
@@ -353,17 +355,13 @@ def as_laplda_sees(X, split, settings):
 
 def wrong_in_table(X, y, split, settings):
     train, _ = as_laplda_sees(X, split, settings)
-    return {
-        "wrong": wrong_edges(knn_graph(train, settings.n_neighbors), y[split.train])
-    }
+    graph = knn_graph(train, settings.n_neighbors)
+    return {"wrong": wrong_edges(graph, y[split.train])}
 
 
 def wrong_in_faces(X, y, split, settings):
-    return {
-        "wrong": wrong_edges(
-            knn_graph(X[split.seen], settings.n_neighbors, "cosine"), y[split.seen]
-        )
-    }
+    graph = knn_graph(X[split.seen], settings.n_neighbors, "cosine")
+    return {"wrong": wrong_edges(graph, y[split.seen])}
 
 
 lab.runs_with(datasets=datasets)
@@ -475,9 +473,8 @@ for k, scale in product((2, 20), (0.25, 4)):
 def table_grid(X, y, split, settings, alpha):
     y, (train, test), rows = class_codes(y), as_laplda_sees(X, split, settings), []
     for k, scale in product(settings.neighbour_grid, settings.sigma_grid):
-        laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma_scale=scale).fit(
-            train, y[split.train]
-        )
+        laplda = LapLDA(alpha=alpha, n_neighbors=k, sigma_scale=scale)
+        laplda.fit(train, y[split.train])
         right = count_right(laplda.transform(train), laplda.transform(test), y, split)
         rows.append({"k": k, "sigma": scale, "score": 100 * right / len(test)})
     return rows
@@ -538,7 +535,31 @@ lab.figure(fig, f"{caption} distances. The darker a cell, the more that choice c
 #
 # ## Things to try
 #
-# @@TRY
+# Each needs only the cells that work by hand. Make a guess before you open an answer.
+#
+# **1. Set `n_per_sheet = 450`.** Use the table of points needed to predict whether LapLDA now copes with $d = 3$, and with $d = 4$.
+#
+# <details><summary>Answer</summary>
+#
+# The formula asks for 181 points at $d = 3$ and 820 at $d = 4$. LapLDA scores 100% in three dimensions, and only 72% in four. The formula is a lower bound, though: 200 points still fail at $d = 3$, and 1000 at $d = 4$. The average neighbour has to be well inside the gap.
+#
+# </details>
+#
+# **2. Keep only mutual neighbours.** In the partition by hand, change `np.maximum` to `np.minimum`, so that an edge needs both ends to ask for it. No label is used. Does it help?
+#
+# <details><summary>Answer</summary>
+#
+# A great deal. The wrong edges fall from 40% to 11%, and the error from 44.9% to 34.3%. A stranger who is near by accident seldom returns the favour. That is about half of what the cheat gains, on this one partition.
+#
+# </details>
+#
+# **3. Give it the perfect graph,** `nearest_labelled(1.0 * same_person)`, which joins all images of each person. How much better is that than deleting the wrong edges?
+#
+# <details><summary>Answer</summary>
+#
+# The error falls from 23.4% to 12.7%. The right edges that a neighbour graph finds join similar lights, and those teach little. The valuable ones join a person under very *different* lights, and no search for neighbours can find them.
+#
+# </details>
 #
 # ## References
 #

@@ -66,7 +66,9 @@ from subspace_lab.papers.qiao import PRINTED_ERRORS, TABLE4
 from subspace_lab.report import COLOURS, by_method, montage, plot_mean, show_image
 from subspace_lab.report.plots import (
     BLACK,
+    BLUE,
     GREY,
+    RED,
     forest,
     legend_above,
     panels,
@@ -152,7 +154,7 @@ for deleted in (False, True):
     print(f"with them {'deleted' if deleted else 'kept'}: {accuracy:.1%}")
 
 # %% [markdown]
-# @@HAND
+# A fifth of the graph was wrong, and removing it mends about three test digits in a thousand.
 #
 # ### All six sets
 #
@@ -230,7 +232,7 @@ for count in (0, 3):
     nearest = neighbours(centred - centred @ V @ V.T, 2)[0]
     wrong = np.mean(faces.y[seen][nearest] != faces.y[seen][:, None])
     lab.say(
-        f"With {count} discarded, {wrong:.0%} of the edges are wrong.", sources=faces
+        f"With {count} discarded, {wrong:.1%} of edges are wrong.", sources=faces
     )
 
 # %% tags=["hide-input"]
@@ -246,9 +248,7 @@ for ax, (title, rows) in zip(axes, strips.items()):
 lab.figure(fig, "What pruning removes.", faces)
 
 # %% [markdown]
-# The first components show no one in particular: they light one side of a face against the other, or the top against
-# the bottom. Without them, the ten images of one person look much more alike, though the sharp edges of the shadows
-# remain.
+# The first component lights one side of a face against the other, and the next two set the middle against the sides. Without them the ten images of one person look much more alike, though the sharp edges of the shadows remain. The graph, too, is now almost free of wrong edges.
 #
 # Now we run SDA on the components that are left, with the paper's settings and all 29 unlabelled images per person.
 # `PrunedPCA` does the first step. The errors are for all 67 directions.
@@ -289,7 +289,7 @@ caption = "Figure 3 (the second). SDA on the pixels and on pruned subspaces:"
 lab.figure(fig, f"{caption} mean ± standard deviation.", faces, save="figure3b")
 
 # %% [markdown]
-# @@CURVE
+# Most of the gain comes from the very first component, the one that sets left against right. Past two or three the error climbs again, as components that describe people begin to go too. Note that the curve does not start at SDA's line. With nothing discarded, the images are already centred and cut down to 100 components, and that alone is worth seven points. Only the drop along the curve is owed to the lighting.
 
 # %% tags=["hide-input"]
 gap = curve.error[best] - PRINTED_ERRORS["pruned SDA"]
@@ -365,34 +365,40 @@ lab.table(pd.DataFrame(found, names), "Three images, as seen from the target.", 
 #    $s_{ij} \propto e^{-d_{ij}^2/\eta}$, a *softmax*.
 # 2. **Hold $S$.** What is left is LPP's eigenproblem, with the Laplacian of $S + S^\top$.
 #
-# Our toy case has two classes, which differ in the first of five features. The other four are noise. We *whiten* the
-# data first, so that $X^\top X = I$ and the eigenproblem is an ordinary one.
+# Our toy case is two slanting stripes in the plane, one for each class. We *whiten* them first, so that $X^\top X = I$ and the eigenproblem is an ordinary one. The first graph comes from the first principal component, along which the stripes overlap.
 
 # %%
 side = np.arange(60) % 2
-points = np.random.RandomState(seed).standard_normal((60, 5))
-points[:, 0] = 0.3 * points[:, 0] + 2 * side
+points = np.random.RandomState(seed).standard_normal((60, 2))
+points[:, 0] = 0.15 * points[:, 0] + 2 * side
+points[:, 1] += 0.6 * points[:, 0]
 Z = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).U
 
-Y, eta, rounds = Z, 0.01, []  # the first graph uses all five directions
-for _ in range(4):
+Y, eta, wrong = Z[:, :1], 0.01, []
+for _ in range(10):
     squared = pairwise_distances(Y) ** 2 + np.diag(np.full(60, np.inf))
     S = softmax(-squared / eta, axis=1)
     L = np.diag((S + S.T).sum(axis=1)) - (S + S.T)
     Y = Z @ np.linalg.eigh(Z.T @ L @ Z).eigenvectors[:, :1]
-    rounds.append(S[side[:, None] != side].sum() / 60)
-
-shares = ", ".join(f"{share:.1%}" for share in rounds)
-lab.say(f"Weight on wrong edges, round by round: {shares}.", sources=TOY)
+    wrong.append(f"{S[side[:, None] != side].sum() / 60:.0%}")
+lab.say(f"Weight on wrong edges, turn by turn: {', '.join(wrong)}.", sources=TOY)
 
 # %% [markdown]
-# @@GOLPP
+# Each slightly better graph gives a slightly better direction, and that a better graph, until no edge joins the classes.
+# The library's `GoLPP` should end with the same coordinates.
 
-# %%
-by_library = GoLPP(1, eta).fit_transform(points)
-lab.say(
-    f"They correlate by {abs(np.corrcoef(Y.T, by_library.T)[0, 1]):.3f}.", sources=TOY
-)
+# %% tags=["hide-input"]
+by_library = GoLPP(1, eta, max_iter=10).fit_transform(points)
+fig, axes = panels(2, width=3.1, height=2.1, sharey=True)
+for ax, (title, y) in zip(axes, {"first turn": Z[:, 0], "last turn": Y[:, 0]}.items()):
+    y = y * np.sign(y @ side)
+    style = dict(color=[BLUE, RED], label=["class 1", "class 2"], stacked=True)
+    ax.hist([y[side == 0], y[side == 1]], 20, **style)
+    ax.set(title=title, xlabel="coordinate", ylabel="points")
+legend_above(fig)
+lab.figure(fig, "Histograms of the two stripes along GoLPP's direction.", TOY)
+correlation = abs(np.corrcoef(Y.T, by_library.T)[0, 1])
+lab.say(f"Ours and the library's correlate by {correlation:.4f}.", sources=TOY)
 
 # %% [markdown]
 # Each turn can only lower the objective, but where it ends depends on the first graph. If that follows some other
@@ -504,7 +510,21 @@ lab.judge("sparse_graph", "learned_graph")
 #
 # Set `n_splits = 3` first, to keep them short.
 #
-# @@TRY
+# **1. Set `n_neighbors = 20`** and `datasets = ["usps"]`. A denser graph has more wrong edges. Does deleting them now gain more?
+#
+# <details><summary>Answer</summary>
+#
+# Hardly. The wrong edges rise from 19% to 35%, and the gain from 0.2 points to 0.4. On USPS LapLDA's trouble is [the pixels that never vary](3_2_supervised.ipynb), and no choice of edges reaches those.
+#
+# </details>
+#
+# **2. Set `discarded = [0, 3, 10, 30, 60]`.** When has pruning lost all that it gained?
+#
+# <details><summary>Answer</summary>
+#
+# At 30. The errors are 35%, 22%, 29%, 43% and 56%, and plain SDA has 43%. The light takes up only the first few components. The next few dozen are where the people differ.
+#
+# </details>
 #
 # ## References
 #

@@ -1,7 +1,8 @@
 # %% [markdown]
 # # Qiao, Zhang & Chen 5: what holds
 #
-# The paper asked whether a neighbour graph makes LDA better. It concludes that the graph is no free improvement, and we agree, with two reservations.
+# The paper asked whether a neighbour graph makes LDA better. It concludes that the graph is no free improvement, and we
+# agree, with two reservations.
 #
 # | The paper concludes | We find |
 # |---|---|
@@ -10,7 +11,10 @@
 # | The graph fails through high dimension, wrong edges and its settings | Each can be made to show. On faces, wrong edges cost over 20 points. |
 # | Prior knowledge mends the graph | Knowledge of lighting does. For the labels we cannot confirm a gain. |
 #
-# This notebook runs no experiment, and can be read before the others as a summary. It reads what they saved, and judges each claim by [one rule](../../docs/claims.md). A *gain* is one method's accuracy minus another's, in percentage points. "A beats B" is supported if the gain's 95% interval lies above zero, and "A does not beat B" if it lies below a margin of two points. The [glossary](../../docs/glossary.md) has the other terms.
+# This notebook runs no experiment, and can be read before the others as a summary. It reads what they saved, and judges
+# each claim by [one rule](../../docs/claims.md). A *gain* is one method's accuracy minus another's, in percentage
+# points. "A beats B" is supported if the gain's 95% interval lies above zero, and "A does not beat B" if it lies below
+# a margin of two points. The [glossary](../../docs/glossary.md) has the other terms.
 
 # %% tags=["hide-input"]
 import matplotlib.pyplot as plt
@@ -78,17 +82,23 @@ caption = "Ours against the paper's. Perfect agreement is the diagonal."
 lab.figure(fig, caption, save="agreement")
 
 # %% [markdown]
-# Every mark lies near the diagonal, and only one cell misses by more than 3 points. So we may take our experiments to be the paper's. A few conventions that it leaves open were chosen because they fit; [other readings](../beyond/readings.ipynb) says which, and tests the likely causes of the gaps.
+# Every mark lies near the diagonal, and only one cell misses by more than 3 points. So we may take our experiments to
+# be the paper's. A few conventions that it leaves open were chosen because they fit; [other
+# readings](../beyond/readings.ipynb) says which, and tests the likely causes of the gaps.
 #
 # ## Simple methods are enough
 #
-# LDA needs help when samples are few, and each method gives it as a penalty. RDA's is a ridge, which knows nothing about the data. LapLDA's and SDA's come from the neighbour graph, and GPDA's from the scatter of all samples. If the graph knew something useful, its methods should win.
+# LDA needs help when samples are few, and each method gives it as a penalty. RDA's is a ridge, which knows nothing
+# about the data. LapLDA's and SDA's come from the neighbour graph, and GPDA's from the scatter of all samples. If the
+# graph knew something useful, its methods should win.
 
 # %%
 lab.judge("rda_keeps_up", "gpda_and_sda", margin=claim_margin)
 
 # %% [markdown]
-# They do not. With all samples labelled, LapLDA's whole interval lies below RDA, even when it may tune its graph. With one label per person the gap is far larger. So the extra work of building a graph, and of choosing its $k$ and $\sigma$, bought nothing here.
+# They do not. With all samples labelled, LapLDA's whole interval lies below RDA, even when it may tune its graph. With
+# one label per person the gap is far larger. So the extra work of building a graph, and of choosing its $k$ and
+# $\sigma$, bought nothing here.
 #
 # ## Why the graph fails
 #
@@ -127,17 +137,21 @@ with lab.optional():
     lab.say(f"Points between the best graph and the worst, with α held still: {span}.")
 
 # %% [markdown]
-# That is true of the faces, and hardly of most tables. Unluckily the faces are also where one label per person leaves nothing to cross-validate on.
+# That is true of the faces, and hardly of most tables. Unluckily the faces are also where one label per person leaves
+# nothing to cross-validate on.
 #
 # ## What helps
 #
-# [Section 4.2](4_2_remedies.ipynb) tries three remedies: deleting the edges between classes, discarding the principal components that hold the lighting, and building the graph from sparse mixes of images.
+# [Section 4.2](4_2_remedies.ipynb) tries three remedies: deleting the edges between classes, discarding the principal
+# components that hold the lighting, and building the graph from sparse mixes of images.
 
 # %%
 lab.judge("class_specific", "pruning", "sparse_graph", margin=claim_margin)
 
 # %% [markdown]
-# The remedy that helps most is the one that brings in knowledge from outside the data. "Inconclusive" on the first does not mean that labels are useless. It means that any gain is too small for these sets to show: at most 0.7 points on 20 Newsgroups, where the paper reports 2.2.
+# The remedy that helps most is the one that brings in knowledge from outside the data. "Inconclusive" on the first does
+# not mean that labels are useless. It means that any gain is too small for these sets to show: at most 0.7 points on 20
+# Newsgroups, where the paper reports 2.2.
 #
 # ## What the paper does not say
 #
@@ -171,7 +185,9 @@ with lab.optional():
     lab.say(f"The gain is above {margin:g} on {count} of {len(summary)} sets.")
 
 # %% [markdown]
-# On USPS and Satimage every projection loses to the raw features. Discriminant analysis keeps one direction fewer than there are classes, and that can be too few for classes of complicated shape. On the other four sets it gains up to ten points.
+# On USPS and Satimage every projection loses to the raw features. Discriminant analysis keeps one direction fewer than
+# there are classes, and that can be too few for classes of complicated shape. On the other four sets it gains up to ten
+# points.
 #
 # ## What to take away
 #
@@ -187,11 +203,31 @@ caption = "The gain is that of the first-named side, in the comparison that deci
 lab.show_verdicts(lab.verdicts(QIAO, claim_margin), caption)
 
 # %% [markdown]
-# None is contradicted. The three that stay inconclusive are about differences of a point or less in our runs. Table 3 picks each dimension on the test set, and the [second look](../beyond/second_look.ipynb) repeats it without that.
+# None is contradicted. The three that stay inconclusive are about differences of a point or less in our runs. Table 3
+# picks each dimension on the test set, and the [second look](../beyond/second_look.ipynb) repeats it without that.
 #
 # ## Things to try
 #
-# @@TRY
+# **1. Set `claim_margin = 0`.** Does "LapLDA does not beat RDA" survive when any gain at all would count against it?
+#
+# <details><summary>Answer</summary>
+#
+# Yes, and no other verdict in the last table changes. The whole interval lies below zero, so on average over these sets
+# RDA is not just as good but better. The first paper's main claim [does not survive](../huang_yin/5_conclusions.ipynb)
+# the same change.
+#
+# </details>
+#
+# **2. Which verdict would you expect to change with other partitions?** Look for an interval that ends near zero. Then
+# rerun with `subspace-lab run qiao --profile paper -p seed=1`, or look it up in [a second
+# seed](../beyond/second_seed.ipynb).
+#
+# <details><summary>Answer</summary>
+#
+# Of those that rest on the paper's tables, only "RDA beats LapLDA on the high-dimensional sets" changes. Its gain on 20
+# Newsgroups goes from +1.8 to +1.0, the interval then reaches −0.1, and the verdict becomes inconclusive.
+#
+# </details>
 #
 # ## References
 #

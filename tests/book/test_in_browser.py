@@ -1,0 +1,175 @@
+"""`make book-test`: the built book, opened from disk in Chromium with the network cut off."""
+
+import shutil
+import zipfile
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import sync_playwright
+
+from subspace_lab.cli.course import ASSIGNMENTS
+from subspace_lab.notebook.catalogue import ours
+from subspace_lab.places import FIGURES
+from tools.book.places import ARCHIVE, SITE
+
+LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
+FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
+PAGES = sorted(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html") if "_static" not in path.parts)
+TABLE1 = "notebooks/huang_yin/3_3_1_vectors.html"
+TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert PAGES, "Run `make book` first."
+    installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    assert installed, "This needs Chromium or Chrome on the PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=installed, args=["--disable-quic"])
+
+
+@pytest.fixture
+def tab(browser):
+    """Its `problems` are the errors in the console, and the requests that failed or left the disk."""
+    with browser.new_context(offline=True, viewport=LAPTOP, has_touch=True) as context:
+        tab = context.new_page()
+        tab.problems = []
+        tab.on("console", lambda message: message.type == "error" and tab.problems.append(message.text))
+        tab.on("pageerror", lambda error: tab.problems.append(str(error)))
+        tab.on("requestfailed", lambda request: tab.problems.append(request.url))
+        yield tab
+
+
+def visit(tab, address, site=SITE):
+    tab.goto(f"{site.as_uri()}/{address}")
+    tab.wait_for_selector("html[data-ready]", state="attached", timeout=120_000)
+
+
+def faults(tab, screen):
+    tab.set_viewport_size(screen)
+    tab.evaluate(FAULTS, True)  # which unfolds everything
+    tab.evaluate(TWO_FRAMES)
+    return tab.evaluate(FAULTS, screen is LAPTOP)
+
+
+def soup(page):
+    return BeautifulSoup((SITE / page).read_text(encoding="utf-8"), "html.parser")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_is_whole_on_a_laptop_and_a_phone(tab, page):
+    visit(tab, page)
+    assert (faults(tab, LAPTOP), faults(tab, PHONE), tab.problems) == ([], [], [])
+
+
+def test_each_kind_of_fault_is_noticed(tab, tmp_path):
+    (tmp_path / "_static").symlink_to(SITE / "_static")
+    spoilt = r"""<h1>Spoilt</h1><span class="math">\(\nosuchmacro\)</span><p>$x$</p><img src="gone.png">
+        <div style="overflow: hidden"><p style="width: 3000px">wide</p></div><script>nonsense()</script>
+        <script src="_static/mathjax/tex-chtml-full.js"></script><span class="math">x</span>"""
+    html = (SITE / "downloads.html").read_text(encoding="utf-8")
+    (tmp_path / "spoilt.html").write_text(html.replace("</article>", f"{spoilt}</article>"), encoding="utf-8")
+    visit(tab, "spoilt.html", tmp_path)
+    kinds = {fault.partition(":")[0] for fault in faults(tab, LAPTOP)}
+    assert kinds >= {"not typeset", "raw markup", "no picture", "no description", "cut off"}
+    assert "gone.png" in str(tab.problems) and "nonsense" in str(tab.problems)
+
+
+def test_every_link_within_the_site_leads_somewhere():
+    pages = {(SITE / page).resolve(): soup(page) for page in PAGES}
+    anchors = {path: {tag["id"] for tag in page.select("[id]")} | {""} for path, page in pages.items()}
+    broken = []
+    for path, page in pages.items():
+        for link in (urlsplit(tag["href"]) for tag in page.select("article a[href]")):
+            target = (path.parent / unquote(link.path)).resolve() if link.path else path
+            if not link.scheme and not (target.is_file() and unquote(link.fragment) in anchors.get(target, {""})):
+                broken.append((path.name, link.geturl()))
+    assert broken == []
+
+
+@pytest.mark.parametrize(
+    "query, title",
+    [
+        *[(query, "soft k-NN") for query in ("soft k-NN", "Soft KNN", "softknn", "soft k-nearest neighbors")],
+        *[(query, "2.7 SOM") for query in ("SOM", "self-organizing maps")],
+        ("ISOMAP", "2.5 Isomap"),
+        ("kernel PCA", "KPCA"),
+        ("regularized discriminant analysis", "RDA (Eq. 2)"),
+        ("tsne", "t-SNE"),
+        ("fig 7", "Figure 7"),
+    ],
+)
+def test_a_search_opens_at_the_section_that_explains(tab, query, title):
+    visit(tab, f"search.html?q={quote(query)}")
+    assert not any(word in tab.inner_text("#hits") for word in ("import ", "\\", "$"))
+    tab.locator("#hits a").first.click()
+    tab.wait_for_selector("html[data-ready]", state="attached")
+    heading = tab.locator(":target > :is(h2, h3)")
+    assert title in heading.inner_text() and 0 <= heading.bounding_box()["y"] < LAPTOP["height"] / 2
+
+
+def test_every_figure_and_table_of_the_papers_is_listed_and_linked():
+    links = soup("figures-and-tables.html").select("article li a")
+    listed = {(link["href"].split("/")[1], " ".join(link.text.split()[:2]).rstrip(":")) for link in links}
+    counts = {("huang_yin", "Figure"): 7, ("huang_yin", "Table"): 2, ("qiao", "Figure"): 3, ("qiao", "Table"): 4}
+    assert listed == {(paper, f"{kind} {n + 1}") for (paper, kind), count in counts.items() for n in range(count)}
+    in_readme = [link for link in soup("index.html").select("article td a") if "Table" in link.text]
+    assert in_readme and all("#table-" in link["href"] for link in in_readme)
+
+
+@pytest.mark.parametrize("drawer", ["primary", "secondary"])
+def test_a_drawer_closes_once_an_entry_is_tapped(tab, drawer):
+    tab.set_viewport_size(PHONE)
+    visit(tab, TABLE1)
+    tab.locator(f"button.{drawer}-toggle:visible").first.tap()
+    dialog = tab.locator(f"#pst-{drawer}-sidebar-modal")
+    dialog.locator("li a[href^='#']:visible").first.tap()
+    dialog.wait_for(state="hidden", timeout=5000)
+
+
+def test_row_labels_stay_when_a_table_is_swiped(tab):
+    tab.set_viewport_size(PHONE)
+    visit(tab, TABLE1)
+    box = tab.locator("#table-1 .scrolls.more:has(> table)").first
+    label, last = box.locator("tbody th").first, box.locator("tbody tr:first-child td").last
+    before = label.bounding_box()["x"]
+    box.evaluate("box => box.scrollLeft = 9999")
+    assert label.bounding_box()["x"] == pytest.approx(before, abs=1) and last.bounding_box()["x"] < PHONE["width"]
+
+
+@pytest.mark.parametrize(
+    "page", [f"huang_yin/2_methods{part}" for part in ("", "_manifolds", "_maps")] + ["qiao/2_methods"]
+)
+def test_a_slider_changes_its_picture(tab, page):
+    visit(tab, f"notebooks/{page}.html")
+    shown = []
+    for key in ("Home", "ArrowRight", "End"):
+        tab.locator(".slider input").press(key)
+        shown.append(tab.locator(".slider img:visible").get_attribute("src"))
+    assert len(set(shown)) == 3
+
+
+def test_each_page_offers_its_notebook_its_command_and_its_numbers():
+    for name in ours():
+        page = soup(f"notebooks/{name}.html")
+        assert f"subspace-lab run {name} " in page.select_one(".offer").text
+        assert page.select_one(".offer a[download]")["href"] == f"{Path(name).name}.ipynb"
+        assert bool(page.select("table.dataframe")) == bool(page.select("p.csv"))
+    folder, page = (SITE / TABLE1).parent, soup(TABLE1)
+    offered = {link.text: folder / link["href"] for link in page.select(".offer a")}
+    assert offered["table1.csv"].read_bytes() == (FIGURES / "huang_yin/table1.csv").read_bytes()
+    shown = pd.read_csv(folder / page.select_one("#table-1 .csv a")["href"])
+    assert len(shown) == 24 and {"PCA", "CCA", "classifier"} <= set(shown.columns)
+    assert page.select("a[href*='estimators.html#subspace_lab.SoftKNN']")
+    with zipfile.ZipFile(SITE / ARCHIVE) as archive:
+        assert {"subspace-lab/pyproject.toml", "subspace-lab/notebooks/start_here.py"} <= set(archive.namelist())
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_the_assignments_are_the_students_versions(name):
+    for suffix in ("html", "ipynb"):
+        text = (SITE / f"notebooks/assignments/{name}.{suffix}").read_text(encoding="utf-8")
+        assert "YOUR CODE HERE" in text and not any(part in text for part in ("SOLUTION", "HIDDEN", "Marking guide"))
