@@ -87,9 +87,13 @@ def draw_gains(found, label, source):
 draw_gains(example, "PCA's gain over LPP", faces)
 
 # %% [markdown]
-# Read each interval against zero, and then ask whether the two overlap. Stand-in faces are drawn by a program, so they
-# can show how a method *reacts* to a change, but they cannot confirm or refute a claim about ORL. They do let you set
-# things that no photographer could: see the arguments `pose`, `light` and `jitter` of `make_heads`.
+# On the stand-ins even the control goes against the claim: LPP is far ahead. Without a control we would have credited
+# that to our change. The two intervals overlap widely, so this experiment does not show that the number of training
+# images matters.
+#
+# Stand-in faces are drawn by a program. They can show how a method *reacts* to a change, but they cannot confirm or
+# refute a claim about ORL. They do let you set things that no photographer could: see the arguments `pose`, `light` and
+# `jitter` of `make_heads`.
 #
 # Some ideas:
 #

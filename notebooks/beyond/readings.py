@@ -446,4 +446,21 @@ with lab.optional():
 # %% [markdown]
 # ## Things to try
 #
-# @@TRY
+# **1. Could ORL alone have settled the soft vote?** Add scikit-learn's plain `KNeighborsClassifier(1)` to its `rivals`.
+#
+# <details><summary>Answer</summary>
+#
+# No, ORL would have misled us. There the plain nearest neighbour is off by +0.15 and the city-block distance by −0.74.
+# Only Yale (−1.8 against 0.0) and PIE (−4.9 against +0.2) decide. A reading should be tried on the set where it makes
+# the most difference.
+#
+# </details>
+#
+# **2. Is the SVM's $C = 100$ known?** Add `LinearSVM(1)` to its rivals.
+#
+# <details><summary>Answer</summary>
+#
+# Not at all: its three gaps are the same to the last digit. Once $C$ is large enough to separate the training images, a
+# larger one changes nothing. The printed numbers can only rule out a small one.
+#
+# </details>

@@ -137,8 +137,8 @@ with lab.optional():
 # ### The p-values are one-sided, unpaired, and built on those spreads
 #
 # The paper tests each method against the best of its row. An *unpaired* test ignores that both were scored on the same
-# splits, and needs only their means $m$ and spreads $s$ over the $n$ runs. If that is what was done, each p-value can be
-# recomputed from the printed cells alone, from
+# splits, and needs only their means $m$ and spreads $s$ over the $n$ runs. If that is what was done, each p-value can
+# be recomputed from the printed cells alone, from
 #
 # $$
 # t = \frac{m_{best} - m}{\sqrt{(s_{best}^2 + s^2) / n}}
@@ -198,8 +198,8 @@ lab.table(shown, "LPP with NN (%), by its graph and the training images.", [orl,
 # ### Isomap is all but PCA, and Yale has duplicate images
 #
 # The paper's Isomap joins all images within a radius. If that joins every pair, the shortest paths are straight lines,
-# and [Isomap is PCA](../huang_yin/2_methods_manifolds.ipynb). We count the pairs. We also look for images that occur twice,
-# since a test image with a copy in the training set is recognised for free.
+# and [Isomap is PCA](../huang_yin/2_methods_manifolds.ipynb). We count the pairs. We also look for images that occur
+# twice, since a test image with a copy in the training set is recognised for free.
 
 # %%
 for faces in (orl, yale, pie):
@@ -220,8 +220,8 @@ yale_once = yale.subset(np.sort(firsts))
 #
 # ### In the second paper: GPDA is LDA, and the blank cells are cheap
 #
-# When every sample has a label, GPDA's penalty is a multiple of the total scatter, which LDA has already. So its $\alpha$
-# should change nothing, and we measure the angle between its plane and LDA's.
+# When every sample has a label, GPDA's penalty is a multiple of the total scatter, which LDA has already. So its
+# $\alpha$ should change nothing, and we measure the angle between its plane and LDA's.
 
 # %%
 waveform = lab.use(load("waveform", data=data))
@@ -290,9 +290,9 @@ with lab.optional():
     lab.table(ladder.astype({"significant at 5%": int}), caption, samples)
 
 # %% [markdown]
-# The same scores give anything from 15 to 71 significant differences. A test that finds more is not thereby better. What counts is how often its 95% interval holds the true difference, and
-# that can only be seen where the truth is known. So `make bench` draws a thousand data sets from each of several
-# made-up populations.
+# The same scores give anything from 15 to 71 significant differences. A test that finds more is not thereby better.
+# What counts is how often its 95% interval holds the true difference, and that can only be seen where the truth is
+# known. So `make bench` draws a thousand data sets from each of several made-up populations.
 
 # %% tags=["hide-input"]
 coverage = pd.read_csv(BENCHMARKS / "coverage.csv")
@@ -305,9 +305,9 @@ caption = "How often each interval covers the truth, and its width against the i
 lab.table(cells, caption, "simulated data sets", values=coverage)
 
 # %% [markdown]
-# A 95% interval should cover the truth 95% of the time, at a width near 1. The paired one is too narrow, and gets *worse*
-# with more splits: on a population like ORL, 40 classes of 10, it is right only half the time. The corrected one is safe
-# but up to twenty times too wide. Ours covers 94% to 99%, and is at most a third wider than it need be.
+# A 95% interval should cover the truth 95% of the time, at a width near 1. The paired one is too narrow, and gets
+# *worse* with more splits: on a population like ORL, 40 classes of 10, it is right only half the time. The corrected
+# one is safe but up to twenty times too wide. Ours covers 94% to 99%, and is at most a third wider than it need be.
 #
 # ## 3. The contest again, without its flaws
 #
@@ -431,8 +431,8 @@ lab.table(titled(tempted), caption, [orl, yale], digits=1)
 
 # %% [markdown]
 # Picking on the test set can only add, and adds most where a method has many candidates and the test set is small: over
-# four points for KPCA and LPP on Yale. Seeing the test images helps some methods and hurts others. Either short cut is as
-# large as the differences that the paper discusses.
+# four points for KPCA and LPP on Yale. Seeing the test images helps some methods and hurts others. Either short cut is
+# as large as the differences that the paper discusses.
 #
 # ### One labelled face per person
 #
@@ -483,4 +483,22 @@ lab.show_verdicts(verdicts, "Each of the papers' claims is followed by ours.")
 #
 # ## Things to try
 #
-# @@TRY
+# **1. What do more splits buy?** From `samples`, take ORL with NN and five training images. Pass its first 3, 10 and 30
+# splits to `gains`, and look at CCA's interval against PCA.
+#
+# <details><summary>Answer</summary>
+#
+# It reaches 1.7, 1.5 and 0.9 points to either side. Ten times the splits have not even halved it, where the paired test
+# expects a factor of three or more. What is left is the luck of these 400 images.
+#
+# </details>
+#
+# **2. Was Isomap's graph too small to be fair?** Set `NEIGHBOURS = [20, 40, 80, 100]`, with the quick profile.
+#
+# <details><summary>Answer</summary>
+#
+# On ORL it goes from 79% to 83%, still twelve points behind PCA, and on Yale it does not gain. Even 80 neighbours leave
+# half of the pairs to be measured by detours. Isomap only catches up when it joins nearly all pairs, and has become
+# PCA.
+#
+# </details>

@@ -1,11 +1,16 @@
 # %% [markdown]
 # # A second seed: how much agreement could one hope for?
 #
-# The papers' random splits are lost. Even with the authors' own code we would draw others, and get other numbers. So how near to the printed tables could a perfect reproduction come? We find out by playing both parts: we compute all five tables again with another seed, and let that run stand in for the paper.
+# The papers' random splits are lost. Even with the authors' own code we would draw others, and get other numbers. So
+# how near to the printed tables could a perfect reproduction come? We find out by playing both parts: we compute all
+# five tables again with another seed, and let that run stand in for the paper.
 #
-# **Two things come out.** Our conclusions are not the luck of one seed: all verdicts but one stay the same. And our two runs agree with each other much better than either does with a paper, so most of the remaining gaps come from a difference in method.
+# **Two things come out.** Our conclusions are not the luck of one seed: all verdicts but one stay the same. And our two
+# runs agree with each other much better than either does with a paper, so most of the remaining gaps come from a
+# difference in method.
 #
-# You should know what the tables hold, from the conclusions of [the first paper](../huang_yin/5_conclusions.ipynb) and [the second](../qiao/5_conclusions.ipynb). This notebook is twice the work of both papers' tables.
+# You should know what the tables hold, from the conclusions of [the first paper](../huang_yin/5_conclusions.ipynb) and
+# [the second](../qiao/5_conclusions.ipynb). This notebook is twice the work of both papers' tables.
 
 # %% tags=["hide-input"]
 import warnings
@@ -83,9 +88,13 @@ lab.say(f"Each seed gives {sum(map(len, runs[seed].values())):,} scores.")
 # %% [markdown]
 # ## Each seed against the papers
 #
-# The first two columns below ask whether the *cells* come back. That is an easy test, since all methods in a row often lie within three points of each other.
+# The first two columns below ask whether the *cells* come back. That is an easy test, since all methods in a row often
+# lie within three points of each other.
 #
-# The last column asks the harder question, whether the *differences between methods* come back. We take each row's mean away, from our cells and from the paper's, and measure the mean gap that is left. Then we divide it by the gap of a blind guess, which says that all methods do alike. So 0 is perfect, and 1 is no better than knowing nothing about the methods.
+# The last column asks the harder question, whether the *differences between methods* come back. We take each row's mean
+# away, from our cells and from the paper's, and measure the mean gap that is left. Then we divide it by the gap of a
+# blind guess, which says that all methods do alike. So 0 is perfect, and 1 is no better than knowing nothing about the
+# methods.
 
 
 # %% tags=["hide-input"]
@@ -109,7 +118,10 @@ with lab.optional():
     lab.table(both.rename(TITLES), "Agreement with the printed tables.")
 
 # %% [markdown]
-# The two seeds tell the same story. The cells come back almost everywhere. The differences come back well in the second paper's Tables 2 and 3, where they are large, and only in part in the first paper. In Table 4 we do worse than the blind guess, with either seed. Only Table 3's count of close cells depends much on the seed, because one label per person makes its partitions very unequal.
+# The two seeds tell the same story. The cells come back almost everywhere. The differences come back well in the second
+# paper's Tables 2 and 3, where they are large, and only in part in the first paper. In Table 4 we do worse than the
+# blind guess, with either seed. Only Table 3's count of close cells depends much on the seed, because one label per
+# person makes its partitions very unequal.
 #
 # ## One seed against the other
 #
@@ -164,8 +176,24 @@ if not lab.no_verdict:
     lab.say(f"Of these {len(words)} verdicts, {same} are the same with both seeds.")
 
 # %% [markdown]
-# The one that changes is RDA's lead over LapLDA on the high-dimensional sets. Its gain moves by less than a point, well within its interval, but that takes the interval's lower end across zero. A verdict is a threshold put on a continuous number. That is why the interval always stands beside it.
+# The one that changes is RDA's lead over LapLDA on the high-dimensional sets. Its gain moves by less than a point, well
+# within its interval, but that takes the interval's lower end across zero. A verdict is a threshold put on a continuous
+# number. That is why the interval always stands beside it.
 #
 # ## Things to try
 #
-# @@TRY
+# **1. Which cells move most between the seeds?** Sort `seeds` by the gap between `ours` and `second`. Can it be Yale's, whose splits are fixed?
+#
+# <details><summary>Answer</summary>
+#
+# The largest moves, 1.8 points, are the SOM and gViSOM on Yale. The splits are the same, but the maps see the blocks in another order, and Yale has so few test images that three faces make 1.8 points.
+#
+# </details>
+#
+# **2. Which set is the noisiest?** Average that gap by `dataset`.
+#
+# <details><summary>Answer</summary>
+#
+# Soybean, whose cells move by 1.0 points on average, against 0.2 on USPS, Satimage and PIE. It has only 150 training rows. So a gap of a point between us and the paper means nothing there, and something on PIE.
+#
+# </details>

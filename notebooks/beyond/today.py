@@ -4,7 +4,10 @@
 # The two papers tested the methods of their day. Today one would reach for UMAP or t-SNE, for a learned metric, or for
 # the features of a large network. Do those beat the simple projections where the older ones did not?
 #
-# ANSWER_TEXT
+# **For a picture, yes. For recognition, no.** In two dimensions UMAP and t-SNE are some 20 points ahead of PCA. Give
+# PCA ten dimensions and it overtakes UMAP, and neither of the two beats leaving the data alone. NCA does about as well
+# as the much simpler RDA. The one clear advance is a change of *input*: the network's features, followed by RDA,
+# recognise almost every face of ORL and Yale. With one label per person, though, whitened pixels still beat them.
 #
 # Read [Table 1](../huang_yin/3_3_1_vectors.ipynb) first: the splits, the nearest-neighbour classifier and
 # [the rule for claims](../../docs/claims.md) are the same here. UMAP and t-SNE need the extra `modern`, and the network
@@ -78,14 +81,14 @@ profile: Profile = "paper"
 data: DataMode = "auto"
 # Names, or paths to your own data; none leaves it to the profile.
 datasets: list[str] = []
-# Random splits; none means 5, and twice as many on ORL.
+# Random splits; none means 4, and twice as many on ORL.
 n_splits: Splits = None
 # Those that a set has room for are tried.
 dimensions: Several[Count] = [2, 10, 50]
 # The network: a name on Hugging Face, or a folder.
 model: str = "facebook/dinov2-small"
 # Pixels along each side of the image that the network gets.
-image_size: Count = 112
+image_size: Count = 224
 # Points that a method may gain and still count as not beating another.
 claim_margin: NonNegative = 2.0
 # Where tables and figures are written.
@@ -271,7 +274,10 @@ caption = "Ten people on a plane. Each has a colour, which also frames their fac
 lab.figure(fig, caption, ten, save="today_planes", tolerance=today.WOBBLE)
 
 # %% [markdown]
-# PLANES_TEXT
+# PCA piles several people on top of each other in the middle. t-SNE gives each an island, and UMAP shrinks the islands
+# to dots. NCA, the only one that knows who is who, gets them apart with a linear map. Such pictures are why these
+# methods are popular. But nobody has to recognise faces in two dimensions, so the fair test also gives the simple
+# methods more room.
 #
 # ## The experiment
 #
@@ -284,20 +290,21 @@ lab.figure(fig, caption, ten, save="today_planes", tolerance=today.WOBBLE)
 lab.show_source(today.three_tries)
 
 # %% [markdown]
-# The splits are the first of those in the papers' tables: ten on ORL, with five training images, all eleven on Yale,
-# and five on the others. The two PIE sets are cut down, or the network and t-SNE would take an hour:
+# The splits are the first of those in the papers' tables: eight on ORL, with five training images, all eleven on Yale,
+# and four on the others. The large sets are cut down, or the network and t-SNE would take an hour:
 #
-# - **PIE** keeps 30 images of each person, half of them for training. The paper trains on 100, so all its scores here
+# - **The six tables** keep their training rows, and at most 500 test rows in each split.
+# - **PIE** keeps 20 images of each person, half of them for training. The paper trains on 100, so all its scores here
 #   are far below those of Table 1.
-# - **Frontal PIE** keeps 16: one labelled, four unlabelled and eleven for testing. One label leaves nothing to hold
-#   out, so each method takes its middle value there, and those that need labels sit out.
+# - **Frontal PIE** keeps 10: one labelled, four unlabelled and five for testing. One label leaves nothing to hold out,
+#   so each method takes its middle value there, and those that need labels sit out.
 #
 # Each set of faces enters twice: as pixels, and as the 384 features that the network computes from the full-sized
 # image.
 
 # %%
 names = pick(profile, paper=[*TODAYS_SETS, qiao.FACES], quick=["orl", "waveform"])
-repeats = lab.repeats(n_splits, profile, paper=5, quick=1)
+repeats = lab.repeats(n_splits, profile, paper=4, quick=1)
 on_orl = pick(profile, paper=2 * repeats, quick=repeats)
 
 cases, originals = [], {}
@@ -372,26 +379,40 @@ with lab.optional():
     lab.figure(fig, caption, as_given, save="today", tolerance=today.WOBBLE)
 
 # %% [markdown]
-# FIGURE_TEXT
+# **UMAP's curve is flat, and PCA's climbs through it.** That is the answer, and most panels show it. UMAP gets as much
+# out of two dimensions as out of fifty, because it has only its graph to draw on. PCA starts far lower and goes on to
+# the dotted line. Once there is room, the dashed methods, which use labels, are mostly on top.
+#
+# The claims below average over the nine sets, each counting the same. First the plane:
 
 # %%
 settings = dict(margin=claim_margin, tolerance=today.WOBBLE)
 lab.judge("plane_and_pca", "plane_and_nonlinear", **settings)
 
 # %% [markdown]
-# PLANE_TEXT
+# That is a real advance on the papers' nonlinear methods. The exception is Waveform, where PCA is well ahead. Its
+# classes lie in a plane under a lot of noise. Dropping the noise is then the right thing to do, and a graph of
+# neighbours is built on the noisy distances. Now with more room:
 
 # %%
 lab.judge("umap_in_10", "umap_in_50", "nothing_gained", **settings)
 
 # %% [markdown]
-# ROOM_TEXT
+# The last claim explains the first. t-SNE's star always lies on or just under the dotted line, and that is no accident.
+# It places a test sample beside its nearest training samples *in the original space*. So in the plane we only look up
+# again the neighbour that was found in the pixels. These methods can preserve the nearest neighbour's answer, or damage
+# it, but they have little with which to improve it.
+#
+# The large gains over the dotted line all come from methods that *change* the distances: PCA on Waveform, whitened PCA
+# on PIE, and those with labels. Learning better distances is NCA's whole aim:
 
 # %%
 lab.judge("nca_and_rda", **settings)
 
 # %% [markdown]
-# NCA_TEXT
+# On average the two are level, and the interval rules out a gain of even one point. NCA does win on USPS. There RDA is
+# limited to nine directions, and the classes have many shapes each. It loses heavily on PIE in 50 dimensions, where it
+# has thousands of numbers to fit to 340 images and no ridge.
 #
 # ## A pretrained network
 #
@@ -427,7 +448,9 @@ with lab.optional():
     lab.figure(fig, caption, some)
 
 # %% [markdown]
-# NEIGHBOURS_TEXT
+# On ORL both measures find the person. On Yale both return strangers under the same light, with the same shadow on the
+# wall. For a general image model that is the right answer: they *are* similar pictures. Now the whole experiment on
+# both inputs.
 
 # %% tags=["hide-input"]
 with lab.optional():
@@ -439,17 +462,30 @@ with lab.optional():
 
 # %%
 on_each = [f"network_on_{name}" for name in ("orl", "yale", "pie")]
-lab.judge(*on_each, "network_with_one_label", margin=claim_margin, tolerance=1)
+lab.judge(*on_each, margin=claim_margin, tolerance=1)
 
 # %% [markdown]
-# NETWORK_TEXT
+# Each row of the figure has much the same shape twice, so the new input does not change which reduction is best. As
+# they come, the features are a few points ahead of the pixels on all three sets, and on none is that clear of chance.
+# The larger change is in RDA's curve, which reaches 100% on Yale. We added the first of the next two claims after
+# seeing that, so it deserves a little less trust than the others.
+
+# %%
+lab.judge(
+    "network_with_rda", "network_with_one_label", margin=claim_margin, tolerance=1
+)
+
+# %% [markdown]
+# So the features do hold the person, mixed with the light, and a few labels let a *linear* method pull the two apart.
+# With a single label there is nothing to learn that from. Whitening must then do the work, and it does more for the
+# pixels.
 #
 # ### The dull explanations
 #
-# Before blaming the network, we should suspect what we feed it. It was trained on large colour photographs. We give it
-# small grey ones, and PIE's have only 32 × 32 pixels and deep shadows. So we change one thing at a time, on Yale and on
-# eight people of PIE: the size of the input, a skin-coloured tint, equalised grey levels, and the detail of the
-# original.
+# Before blaming the network for that, we should suspect what we feed it. It was trained on large colour photographs. We
+# give it small grey ones, and PIE's have only 32 × 32 pixels and deep shadows. So we change one thing at a time, on
+# Yale and on six people of PIE: the size of the input, a skin-coloured tint, equalised grey levels, and the detail of
+# the original.
 
 
 # %%
@@ -461,23 +497,25 @@ def equalised(images):
 def variants(faces):
     """The rows for each way of feeding the network."""
     images = faces.images
-    half = PretrainedFeatures(model, size=image_size // 2).fit()
-    double = PretrainedFeatures(model, size=2 * image_size).fit()
-    coarse = faces.resized(*np.minimum(faces.image_shape, 32).tolist()).images
-    return {
+    half = PretrainedFeatures(model, size=max(image_size // 2, 16)).fit()
+    quarter = PretrainedFeatures(model, size=max(image_size // 4, 16)).fit()
+    rows = {
         "pixels": huang_yin.shrunk(faces).X,
         "features": features_of(images, network),
         "input half as large": features_of(images, half),
-        "input twice as large": features_of(images, double),
+        "input a quarter as large": features_of(images, quarter),
         "tinted like skin": features_of(images[..., None] * [1, 0.8, 0.65], network),
         "grey levels equalised": features_of(equalised(images), network),
-        "original cut to 32 × 32": features_of(coarse, network),
     }
+    if min(faces.image_shape) > 32:
+        coarse = faces.resized(32, 32).images
+        rows["original cut to 32 × 32"] = features_of(coarse, network)
+    return rows
 
 
 with lab.optional():
     require(originals, "the network, and a set of faces")
-    fed, people = [], {"yale": 15, "pie": 8}
+    fed, people = [], {"yale": 15, "pie": 6}
     for name in [name for name in people if name in originals] or list(originals)[:1]:
         faces = originals[name]
         kept = np.unique(faces.y)[: people.get(name, 3)]
@@ -490,11 +528,46 @@ with lab.optional():
     lab.table(titled(by_method(fed, "dataset")).T, caption, fed, digits=1, tolerance=1)
 
 # %% [markdown]
-# DULL_TEXT
+# **The input size matters a great deal.** Shrink it from the 224 pixels that the network expects to 112, and on PIE its
+# lead over the pixels turns into a clear loss. That is so although the originals have only 32 pixels a side: the
+# network's patches are fixed, and need a face of a certain size. An experiment that saved time in this way would have
+# blamed the network for its own short cut.
+#
+# The other changes do less. Cutting Yale's detail down to PIE's costs nothing, and equalising the grey levels gains
+# nothing. A tint gains a few points, so grey images may be a handicap. These are small sets, and we have not tried the
+# tint with one label per person.
 #
 # ## Things to try
 #
-# TRY_TEXT
+# These need only the split by hand. Make a guess before you open an answer. Your numbers may differ by a few points.
+#
+# **1. Give UMAP more neighbours.** Set `n_neighbors` to 15, its usual default, and then to 40.
+#
+# <details><summary>Answer</summary>
+#
+# The accuracy falls from 92% to 78% and then to 48%, below PCA's 70%. Each person has only four other training images,
+# so most of 15 edges are wrong edges. The default is meant for thousands of samples.
+#
+# </details>
+#
+# **2. Does t-SNE ever correct the pixels?** Run it on all 40 people of `orl`, and compare its predictions with those of
+# `KNeighborsClassifier(1)` on the pixels.
+#
+# <details><summary>Answer</summary>
+#
+# They agree on 195 of the 200 test images. The pixels get 11 wrong. t-SNE mends none of those, and adds 5 of its own.
+#
+# </details>
+#
+# **3. Does NCA overfit?** Fit `NCA(2)` on the training images of all 40 people. Score the test images, and also each
+# training image by its nearest other one.
+#
+# <details><summary>Answer</summary>
+#
+# About 80% of the training images have a neighbour of their own person, and only 49% of the test images. Even in two
+# dimensions it has fitted the particular 200 images.
+#
+# </details>
 #
 # ## References
 #

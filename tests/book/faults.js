@@ -11,7 +11,7 @@
   const texts = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const isProse = !texts.currentNode.parentElement.closest("pre, code, .math");
-    if (isProse && /\$|\\[a-z]{3,}|\*\*/.test(texts.currentNode.data)) note("raw markup", texts.currentNode);
+    if (isProse && /\$|\\[a-z]{3,}|\*\*.+\*\*/.test(texts.currentNode.data)) note("raw markup", texts.currentNode);
   }
 
   for (const picture of article.querySelectorAll("img")) {

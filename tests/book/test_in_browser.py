@@ -62,7 +62,8 @@ def soup(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_a_page_is_whole_on_a_laptop_and_a_phone(tab, page):
     visit(tab, page)
-    assert (faults(tab, LAPTOP), faults(tab, PHONE), tab.problems) == ([], [], [])
+    found = [*faults(tab, LAPTOP), *(f"on a phone, {fault}" for fault in faults(tab, PHONE)), *tab.problems]
+    assert not found, "\n".join(found)
 
 
 def test_each_kind_of_fault_is_noticed(tab, tmp_path):
@@ -133,7 +134,7 @@ def test_a_drawer_closes_once_an_entry_is_tapped(tab, drawer):
 def test_row_labels_stay_when_a_table_is_swiped(tab):
     tab.set_viewport_size(PHONE)
     visit(tab, TABLE1)
-    box = tab.locator("#table-1 .scrolls.more:has(> table)").first
+    box = tab.locator("#table-1 .scrolls:has(> table)").first
     label, last = box.locator("tbody th").first, box.locator("tbody tr:first-child td").last
     before = label.bounding_box()["x"]
     box.evaluate("box => box.scrollLeft = 9999")

@@ -211,7 +211,8 @@ def test_grades_export_to_csv(run, course, marks):
         rows = list(csv.DictReader(file))
     assert len(rows) == len(marks) * 7 and {row["max_score"] for row in rows} == {"20.0"}
     for row in rows:
-        earned = sum(marks[row["student_id"]].get(exercise) or 0 for exercise in exercises(row["assignment"]))
+        marked = exercises(row["assignment"]) if row["assignment"] in MASTERS else {}
+        earned = sum(marks[row["student_id"]].get(exercise) or 0 for exercise in marked)
         assert float(row["score"]) == earned
 
 
@@ -254,7 +255,8 @@ def test_the_open_assignment_runs_on_stand_ins_and_hides_its_guides(course, monk
             exec(cell.source, variables)
             variables["profile"] = "quick"
     for gain in (variables["example"], *variables["found"]):
-        assert set(gain.data) == {"standin"} and all(gain.low < gain.effect) and all(gain.effect < gain.high)
+        assert all(gain.low < gain.effect) and all(gain.effect < gain.high)
+    assert variables["faces"].origin == variables["heads"].origin == "standin"
     named = re.findall(r"^\| `(\w+)`", "\n".join(cell.source for cell in EVERY[OPEN].cells), re.MULTILINE)
     assert named and set(named) <= set(variables["claims"].index)
     for key in ("plan", "experiment", "written"):

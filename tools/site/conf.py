@@ -14,7 +14,6 @@ nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 myst_enable_extensions = ["colon_fence", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
-smartquotes_action = "q"  # dashes stay as they are typed, or --profile would lose one
 
 default_role = "literal"  # the docstrings put code between single backticks
 autodoc_typehints = "none"
@@ -37,6 +36,7 @@ html_theme_options = {
     "navbar_persistent": [],
     "search_bar_text": "Search the book",
 }
+html_context = {"default_mode": "auto"}
 html_static_path = ["static"]
 html_extra_path = [str(FILES)]
 html_css_files = ["site.css"]

@@ -151,7 +151,7 @@ class SPP(Projection):
 
 
 class GoLPP(Projection):
-    """Graph-optimised LPP: minimises Σ S_ij |W'(x_i - x_j)|² + η Σ S_ij ln S_ij over both W and the graph S.
+    """Graph-optimised LPP: minimises Σ S_ij ‖W'(x_i - x_j)‖² + η Σ S_ij ln S_ij over both W and the graph S.
 
     Rows of S sum to 1 and W'X'XW = I. From the principal axes it alternates a softmax for S and an eigenproblem for W.
     The directions kept are then scaled to unit length.

@@ -136,7 +136,7 @@ class LabBook(Outputs):
         doubts.write(self._all_doubts(), path)
 
     def record(self, rows: pd.DataFrame, name: str, keys: Sequence[str] = ()) -> None:
-        """Keep which samples each method got right, for the claims, as `name`_samples.csv.gz."""
+        """Keep which samples each method got right, for the claims. The file ends in `_samples.csv.gz`."""
         columns = list(dict.fromkeys(["dataset", "data", *keys, "split", "method", *RECORD]))
         path = self._path(f"{name}_samples.csv.gz")
         write_table(rows[columns].sort_values(["dataset", "split"], kind="stable"), path)  # alike rows pack well

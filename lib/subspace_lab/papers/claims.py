@@ -330,6 +330,12 @@ TODAY = {
     "network_on_orl": network_helps("On ORL a pretrained network's features beat the pixels", on=["orl"]),
     "network_on_yale": network_helps("On Yale a pretrained network's features beat the pixels", on=["yale"]),
     "network_on_pie": network_helps("On PIE a pretrained network's features beat the pixels", on=["pie"]),
+    "network_with_rda": network_helps(
+        "Behind RDA a pretrained network's features beat the pixels",
+        on=["orl", "yale", "pie"],
+        where="dimensions == 50",
+        first=["RDA"],
+    ),
     "network_with_one_label": network_helps(
         "With one label per person whitened features beat whitened pixels",
         on=["pie-frontal"],

@@ -22,8 +22,9 @@ from subspace_lab.methods.modern import NCA, TSNE, UMAP
 from subspace_lab.papers import huang_yin, qiao
 
 WITH_LABELS = ("RDA", "NCA")
-PER_PERSON = {"pie": 30, qiao.FACES: 16}  # images kept: the network and t-SNE would take an hour on all of them
+PER_PERSON = {"pie": 20, qiao.FACES: 10}  # images kept: the network and t-SNE would take an hour on all of them
 WOBBLE = 10.0  # points by which a score of UMAP, t-SNE or NCA may move on another processor
+MOST_TESTED = 500  # rows of a table, in each split
 UNLABELLED = 4  # images per person, beside the one labelled image of frontal PIE
 
 # The data
@@ -43,7 +44,7 @@ def halved(faces: Dataset, n_splits: int, seed: int) -> Case:
 
 
 def case_of(name: str, data: str, n_splits: int, seed: int) -> Case:
-    """A set at its full size, with the first splits of the papers' tables. The two PIE sets are cut down first."""
+    """A set at its full size, with the first splits of the papers' tables. The large ones are cut down."""
     [dataset] = qiao.load_sets([name], data)
     if dataset.name in PER_PERSON:
         dataset = some_of_each(dataset, PER_PERSON[dataset.name], seed)
@@ -53,7 +54,9 @@ def case_of(name: str, data: str, n_splits: int, seed: int) -> Case:
         return halved(dataset, n_splits, seed)
     if dataset.name in ("orl", "yale"):
         return huang_yin.cases(dataset, [5], n_splits, seed)[0]
-    return qiao.cases([dataset], n_splits, seed)[0]
+    [case] = qiao.cases([dataset], n_splits, seed)
+    shuffled = np.random.RandomState(seed).permutation
+    return replace(case, splits=[replace(one, test=np.sort(shuffled(one.test)[:MOST_TESTED])) for one in case.splits])
 
 
 def has_faces(dataset: Dataset) -> bool:
