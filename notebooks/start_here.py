@@ -15,10 +15,10 @@
 # - **Qiao, Zhang & Chen** hold two discriminant methods that use a graph of neighbours, LapLDA and SDA, against two
 #   that do not, RDA and GPDA.
 #
-# Both answer **mostly not**, and so do we. These notebooks derive each method, try it on a case small enough to check by
-# eye, and then recompute the papers' figures and tables, with each published number beside ours. They are written for a
-# reader who knows linear algebra and some NumPy, and has the paper open. The [glossary](../docs/glossary.md) explains
-# the terms, and sets each paper's notation beside ours.
+# Both answer **mostly not**, and so do we. These notebooks derive each method, try it on a case small enough to check
+# by eye, and then recompute the papers' figures and tables, with each published number beside ours. They are written
+# for a reader who knows linear algebra and some NumPy, and has the paper open. The [glossary](../docs/glossary.md)
+# explains the terms, and sets each paper's notation beside ours.
 
 # %% tags=["hide-input"]
 import matplotlib.pyplot as plt
@@ -105,8 +105,8 @@ lab.figure(fig, caption, save="answer")
 # - **Small data sets settle little.** ORL and Yale each have at most a few hundred images. In the fair contest their
 #   intervals hold both zero and gains that would matter.
 #
-# A claim that A beats B is *supported* if the whole interval lies on A's side of zero. A claim that A does not beat B is
-# supported if the interval ends before the grey *margin* does. *Inconclusive* means that these data cannot tell, and
+# A claim that A beats B is *supported* if the whole interval lies on A's side of zero. A claim that A does not beat B
+# is supported if the interval ends before the grey *margin* does. *Inconclusive* means that these data cannot tell, and
 # never that there is no difference. [One rule](../docs/claims.md) judges every claim in these notebooks.
 #
 # ## An order of reading
@@ -186,8 +186,8 @@ lab.figure(fig, caption, save="answer")
 # | Eqs. 1 to 7 | LDA, RDA, LapLDA, SDA and GPDA | [2](qiao/2_methods.ipynb) |
 # | Eqs. 8 and 9 | SDA and GPDA for one label per class | [3.3](qiao/3_3_semi_supervised.ipynb) |
 #
-# To rerun a notebook, change a value in its parameters cell and choose *Run All*. Results that are still valid come from
-# a cache. [Rerunning](../docs/rerunning.md) tells how to do so from the command line.
+# To rerun a notebook, change a value in its parameters cell and choose *Run All*. Results that are still valid come
+# from a cache. [Rerunning](../docs/rerunning.md) tells how to do so from the command line.
 #
 # ## How well do the papers reproduce?
 #
@@ -196,8 +196,8 @@ lab.figure(fig, caption, save="answer")
 #
 # ### The scores
 #
-# One of our scores **matches** the printed one if it lies within 1 point of it, or within what two sets of random splits
-# differ by chance. It is **close** within 3 points, and otherwise it **differs**.
+# One of our scores **matches** the printed one if it lies within 1 point of it, or within what two sets of random
+# splits differ by chance. It is **close** within 3 points, and otherwise it **differs**.
 
 # %% tags=["hide-input"]
 caption = "Cells of the five tables of scores. Gaps are in percentage points."
@@ -219,8 +219,8 @@ lab.say(words)
 # *within* a row. So we take each row's mean away: scores of 90, 91 and 95 become −2, −1 and +3. Our *error* is the mean
 # gap between our row and the paper's after that.
 #
-# Two yardsticks say what such an error is worth. The **blind guess** is that all methods do alike, 0, 0 and 0, which any
-# useful reproduction must beat. And since the papers' splits are lost, the best to hope for is how well we predict
+# Two yardsticks say what such an error is worth. The **blind guess** is that all methods do alike, 0, 0 and 0, which
+# any useful reproduction must beat. And since the papers' splits are lost, the best to hope for is how well we predict
 # [a second seed of our own](beyond/second_seed.ipynb).
 
 # %% tags=["hide-input"]
@@ -244,8 +244,8 @@ caption = (
 lab.figure(fig, caption, save="scorecard")
 
 # %% [markdown]
-# Qiao's Table 3 comes back about as well as it could, and Table 2 largely. Table 4 does not: its whole message is a gain
-# on two sets that we do not find, so there we do worse than the blind guess.
+# Qiao's Table 3 comes back about as well as it could, and Table 2 largely. Table 4 does not: its whole message is a
+# gain on two sets that we do not find, so there we do worse than the blind guess.
 #
 # For Huang & Yin the large differences come back, and the many small ones only in part. We seldom name the same winner.
 # In the ORL rows of Table 1 our CCA always comes first, while the paper often has LLE or Isomap, whose embeddings
@@ -272,8 +272,8 @@ with lab.optional():
 # ### The conclusions
 #
 # Here is every comparison that the papers claim, in our words. The gain is that of the side named first. Where a claim
-# covers several comparisons, it is the one that decides: for a claim about all of them, the least favourable. An average
-# can hide a reversal, so the notes name any data set or classifier on which the claim clearly fails.
+# covers several comparisons, it is the one that decides: for a claim about all of them, the least favourable. An
+# average can hide a reversal, so the notes name any data set or classifier on which the claim clearly fails.
 
 # %% tags=["hide-input"]
 by_the_papers = verdicts[verdicts.made_by != "us"]
@@ -283,9 +283,9 @@ for paper, title in PAPERS.items():
     lab.show_verdicts(claimed, caption, export=f"claims_{paper}")
 
 # %% [markdown]
-# The main message of each paper, in the last row of its table, is supported. Of Huang & Yin's finer claims, most of those
-# in favour of self-organising maps are inconclusive. Their lead of block methods over vector methods is contradicted,
-# because of PIE. Most claims of the second paper hold, by a wide distance where they concern faces.
+# The main message of each paper, in the last row of its table, is supported. Of Huang & Yin's finer claims, most of
+# those in favour of self-organising maps are inconclusive. Their lead of block methods over vector methods is
+# contradicted, because of PIE. Most claims of the second paper hold, by a wide distance where they concern faces.
 #
 # We also make claims of our own. Some are about baselines that the papers lack, and some come from the
 # [second look](beyond/second_look.ipynb). The last table is about [today's methods](beyond/today.ipynb); a plain run
@@ -321,8 +321,8 @@ if earlier.is_file() and (verdicts.verdict == "not run").all():  # from release 
 #
 # <details><summary>Answer</summary>
 #
-# "No other reduction beats PCA" is now supported on ORL, and no longer contradicted on PIE, where the margin falls inside
-# LPP's interval. Yale stays inconclusive. That is why a margin must be fixed before the results are seen.
+# "No other reduction beats PCA" is now supported on ORL, and no longer contradicted on PIE, where the margin falls
+# inside LPP's interval. Yale stays inconclusive. That is why a margin must be fixed before the results are seen.
 #
 # </details>
 #

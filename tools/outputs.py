@@ -10,13 +10,14 @@ import pandas as pd
 
 from subspace_lab.experiments.differences import accuracy
 from subspace_lab.notebook.display import VALUES
+from subspace_lab.papers.today import WOBBLE
 from subspace_lab.report.tables import read_table
 
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
-# UMAP, t-SNE and NCA amplify rounding, and a network's features are in single precision. These are points of accuracy.
+# In beyond/today some methods amplify rounding. docs/extending.md gives the measured moves, in points of accuracy.
 TODAY, TODAYS_RECORDS = Path("beyond/today.csv"), Path("beyond/today_samples.csv.gz")
-MAY_MOVE = {"UMAP": 3.0, "t-SNE": 3.0, "NCA": 3.0}  # a method's mean; any other's by 0.5
-CELL_MAY_MOVE = 10.0
+MAY_MOVE = dict.fromkeys(["UMAP", "t-SNE", "NCA", "CCA", "LLE"], 6.0)  # a method's mean; any other's by 0.5
+EXCEPTIONS = re.compile(r" Against the claim: .*")  # which come and go where the scores may move
 NUMBER = re.compile(r"([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)")
 
 
@@ -27,6 +28,8 @@ def _last_digit(number: str) -> float:
 
 
 def text_difference(stored: str, fresh: str, tolerance: float = 0, rounded: bool = True) -> str | None:
+    if tolerance:
+        stored, fresh = EXCEPTIONS.sub("", stored), EXCEPTIONS.sub("", fresh)
     old, new = NUMBER.split(stored), NUMBER.split(fresh)
     for i, (a, b) in enumerate(zip(old, new)):
         if i % 2:
@@ -97,7 +100,7 @@ def folder_differences(stored: Path, fresh: Path, quick: Path | None = None) -> 
     for name in sorted(old & new):
         if name.suffix == ".csv":
             texts = ((root / name).read_text(encoding="utf-8") for root in (stored, fresh))
-            if difference := text_difference(*texts, CELL_MAY_MOVE if name == TODAY else 0, rounded=False):
+            if difference := text_difference(*texts, WOBBLE if name == TODAY else 0, rounded=False):
                 found.append(f"{name}: {difference}")
         elif name == TODAYS_RECORDS:
             found += _moved_means(stored / name, fresh / name)

@@ -102,7 +102,7 @@ def check(costly: list[str]) -> None:
     in_full = [name for name in ours() if name not in costly]
     steps = plans.plan(in_full, [], **REFERENCE)
     quick = plans.plan(costly, [], profile="quick", data="real") if costly else []
-    for step in [*quick, steps[-1]] if costly else []:  # the last is start_here, which reads their results
+    for step in [*quick, steps[-1]]:  # the last is start_here, which reads their results
         if "results_dir" in step.notebook.parameters:
             step.values["results_dir"] = str(FIGURES)
     fresh = _figures_of(steps)

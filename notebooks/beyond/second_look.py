@@ -63,7 +63,7 @@ from subspace_lab.report.tables import titled
 # %% tags=["parameters"]
 # Fixes the random splits.
 seed: Seed = 0
-# quick uses 2 random splits, not 10, and leaves PIE out of the contest.
+# quick uses 2 splits, not 10, and leaves PIE out of the contest.
 profile: Profile = "paper"
 # auto falls back on labelled stand-ins where the real data cannot be had.
 data: DataMode = "auto"
@@ -391,6 +391,8 @@ cases = huang_yin.cases(orl, [5], repeats, seed)
 cases += huang_yin.cases(yale_once, [5], repeats, seed)
 if pick(profile, paper=True, quick=False):
     cases += huang_yin.cases(pie, [huang_yin.PIE_TRAINING], min(repeats, 5), seed)
+else:
+    cases = [case.first(repeats) for case in cases]
 contest = per_method(
     fair_trial, cases, {name: name for name in ["PCA", *RIVALS_OF_PCA]}
 )
@@ -497,7 +499,7 @@ lab.show_verdicts(verdicts, "Each of the papers' claims is followed by ours.")
 #
 # <details><summary>Answer</summary>
 #
-# On ORL it goes from 79% to 83%, still twelve points behind PCA, and on Yale it does not gain. Even 80 neighbours leave
+# On ORL it goes from 79% to 83%, still twelve points behind PCA. Even 80 neighbours leave
 # half of the pairs to be measured by detours. Isomap only catches up when it joins nearly all pairs, and has become
 # PCA.
 #

@@ -25,6 +25,7 @@ from subspace_lab.notebook import (
     Profile,
     Seed,
     Splits,
+    pick,
     require,
 )
 from subspace_lab.notebook.verdicts import outcome
@@ -38,7 +39,7 @@ from subspace_lab.report.tables import with_interval
 # %% tags=["parameters"]
 # The first seed. The second is the next number.
 seed: Seed = 0
-# quick uses as few splits as the tables' own notebooks then do.
+# quick uses few splits, and only ORL, Waveform and frontal PIE.
 profile: Profile = "paper"
 # Only the real data can be held against the papers.
 data: DataMode = "auto"
@@ -61,8 +62,10 @@ lab = LabBook("beyond/second_seed", profile, out_dir)
 # LPP with labels has few directions, and says so.
 warnings.filterwarnings("ignore", ".*(keeping those|other warnings)")
 
-faces = lab.use(huang_yin.load_faces(["orl", "yale", "pie"], data))
-*tables, frontal = lab.use(qiao.load_sets([*qiao.PAPER, qiao.FACES], data))
+names = pick(profile, paper=["orl", "yale", "pie"], quick=["orl"])
+faces = lab.use(huang_yin.load_faces(names, data))
+names = pick(profile, paper=list(qiao.PAPER), quick=["waveform"])
+*tables, frontal = lab.use(qiao.load_sets([*names, qiao.FACES], data))
 
 
 def all_scores(seed):
@@ -157,9 +160,9 @@ with lab.optional():
 # These are the claims that rest on the five tables. The first seed's are the ones that every other page quotes.
 
 # %% tags=["hide-input"]
-verdicts = {}
+verdicts, ran = {}, {dataset.name for dataset in [*faces, *tables, frontal]}
 for name, claim in CLAIMS.items():
-    if set(claim.records) <= set(KEYS):
+    if set(claim.records) <= set(KEYS) and set(claim.on) <= ran | {"ar"}:
         for number, scores in runs.items():
             records = pd.concat(scores[table] for table in claim.records)
             found = outcome(name, records, [], claim_margin)
@@ -182,11 +185,13 @@ if not lab.no_verdict:
 #
 # ## Things to try
 #
-# **1. Which cells move most between the seeds?** Sort `seeds` by the gap between `ours` and `second`. Can it be Yale's, whose splits are fixed?
+# **1. Which cells move most between the seeds?** Sort `seeds` by the gap between `ours` and `second`. Can it be Yale's,
+# whose splits are fixed?
 #
 # <details><summary>Answer</summary>
 #
-# The largest moves, 1.8 points, are the SOM and gViSOM on Yale. The splits are the same, but the maps see the blocks in another order, and Yale has so few test images that three faces make 1.8 points.
+# The largest moves, 1.8 points, are the SOM and gViSOM on Yale. The splits are the same, but the maps see the blocks in
+# another order, and Yale has so few test images that three faces make 1.8 points.
 #
 # </details>
 #
@@ -194,6 +199,7 @@ if not lab.no_verdict:
 #
 # <details><summary>Answer</summary>
 #
-# Soybean, whose cells move by 1.0 points on average, against 0.2 on USPS, Satimage and PIE. It has only 150 training rows. So a gap of a point between us and the paper means nothing there, and something on PIE.
+# Soybean, whose cells move by 1.0 points on average, against 0.2 on USPS, Satimage and PIE. It has only 150 training
+# rows. So a gap of a point between us and the paper means nothing there, and something on PIE.
 #
 # </details>

@@ -146,9 +146,9 @@ lab.save(recall.reset_index(), "comparison_recall")
 
 # %% tags=["answer"]
 show_plain(views.what_was_read(dataset))
+show_plain(result.answer)
 if embed:
     show_plain(compared.notes[-1])
-show_plain(result.answer)
 show_plain(views.how_to_read(result))
 for remark in protocol.remarks:
     show_plain(remark)
@@ -325,4 +325,23 @@ if result.recommended and not shuffle_labels:
 # %% [markdown] tags=["notebook-only"]
 # ## Things to try
 #
-# @@TRY
+# Set `profile = "quick"` and `only = ["no reduction", "PCA", "RDA", "KPCA", "LPP"]` first. Our answers are for the
+# digits.
+#
+# **1. Set `shuffle_labels = True`,** which destroys all that there is to learn. Is there still a best method?
+#
+# <details><summary>Answer</summary>
+#
+# Of course: PCA leads with 11.1%, and no reduction comes last with 9.9%. A ranking always has a top. But the answer
+# reads "No signal was found", since PCA's gain over chance has an interval from −1.6 to +3.7.
+#
+# </details>
+#
+# **2. Set `margin = 0.2`.** No score changes. Does the answer?
+#
+# <details><summary>Answer</summary>
+#
+# It goes from "No" to "These data cannot tell". KPCA's interval reaches +0.5, so a gain of 0.2 points is not ruled out.
+# Decide what gain would be worth having *before* you look.
+#
+# </details>

@@ -9,8 +9,8 @@
 # further than a change of person. In PIE two images of one person are hardly closer than two images of strangers, and
 # the nearest image shows the right person only because there are so many. Yale also holds some images twice.
 #
-# You need vectors and the Euclidean distance, and in one place the principal components of [section 2](2_methods.ipynb).
-# The [glossary](../../docs/glossary.md) has the other terms.
+# You need vectors and the Euclidean distance, and in one place the principal components of [section
+# 2](2_methods.ipynb). The [glossary](../../docs/glossary.md) has the other terms.
 #
 # **Where our copies depart from the paper's**
 #
@@ -358,8 +358,8 @@ lab.figure(fig, "Three rendered people, a row of ten images each.", heads)
 # <details><summary>Answer</summary>
 #
 # The far pairs move little, from 41% to 37%, but the right neighbours fall from 71% to 35%. Thinning a set does not
-# change how far apart a typical pair lies. It removes the rare partner in the same light, on which the nearest neighbour
-# relied: about 9 images per person are left, instead of 44.
+# change how far apart a typical pair lies. It removes the rare partner in the same light, on which the nearest
+# neighbour relied: about 9 images per person are left, instead of 44.
 #
 # </details>
 #
@@ -378,8 +378,9 @@ lab.figure(fig, "Three rendered people, a row of ten images each.", heads)
 #
 # <details><summary>Answer</summary>
 #
-# Harder, for the nearest neighbour. The right neighbours fall from 98% to 68% for ORL, from 79% to 62% for Yale and from
-# 71% to 56% for PIE, although the three sets keep their order. So an accuracy on stand-ins says nothing of the paper's.
+# Harder, for the nearest neighbour. The right neighbours fall from 98% to 68% for ORL, from 79% to 62% for Yale and
+# from 71% to 56% for PIE, although the three sets keep their order. So an accuracy on stand-ins says nothing of the
+# paper's.
 #
 # </details>
 #

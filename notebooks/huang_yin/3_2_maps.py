@@ -83,8 +83,8 @@ out_dir: str = "runs/figures"
 # ## Two embeddings by hand
 #
 # The single person is a rendered head, so we know the three *factors* behind each image: the *pan* (how far the head is
-# turned sideways), the *tilt* (up or down) and the direction of the *light*. The methods see only pixels. If one of them
-# has found the manifold, the factors should change smoothly across its embedding.
+# turned sideways), the *tilt* (up or down) and the direction of the *light*. The methods see only pixels. If one of
+# them has found the manifold, the factors should change smoothly across its embedding.
 #
 # Here are PCA and ISOMAP in plain scikit-learn. We draw each embedding three times, coloured by one factor at a time.
 
@@ -145,8 +145,8 @@ lines = {"straight": f[:, None], "folded": np.abs(f[:, None] - 0.005)}
 {name: round(float(r_squared(Y, f)), 2) for name, Y in lines.items()}
 
 # %% [markdown]
-# The straight line keeps the factor. On the folded line the neighbours' values have opposite signs and nearly cancel, so
-# they predict no better than the mean, although the line is as smooth as before. Now the two embeddings of the head:
+# The straight line keeps the factor. On the folded line the neighbours' values have opposite signs and nearly cancel,
+# so they predict no better than the mean, although the line is as smooth as before. Now the two embeddings of the head:
 
 # %%
 kept = {
@@ -191,7 +191,8 @@ clouds = {"as it is": cloud, "with an outlier": np.vstack([cloud, [1000, 1000]])
 # ## The six methods
 #
 # Each panel of the paper's figures is one method, with the setting from the figure's caption. Where that gives a
-# degenerate embedding, we also try one *fallback*. It is fixed by a rule, and never chosen by how good the result looks.
+# degenerate embedding, we also try one *fallback*. It is fixed by a rule, and never chosen by how good the result
+# looks.
 #
 # | Panel | Method | Tries to keep | Setting | Fallback |
 # |---|---|---|---|---|
@@ -265,10 +266,9 @@ caption = "Draws in which the caption's setting gives a degenerate embedding (%)
 lab.table(titled(failed), caption, digits=0)
 
 # %% [markdown]
-# ISOMAP's setting always passes our test, and LLE's nearly always does where there are several people. KPCA's fails on the
-# single person and on PIE, and gViSOM's on most draws of every set with several people. We
-# explain those two after the figures. The single person has only one draw, so that
-# row holds only 0 or 100.
+# ISOMAP's setting always passes our test, and LLE's nearly always does where there are several people. KPCA's fails on
+# the single person and on PIE, and gViSOM's on most draws of every set with several people. We explain those two after
+# the figures. The single person has only one draw, so that row holds only 0 or 100.
 #
 # ## Figure 1: one person
 #
@@ -350,8 +350,8 @@ lab.figure(fig, caption, single, save="figure1", tolerance=0.1)
 show_fallbacks(single, 1)
 
 # %% [markdown]
-# With a wide kernel, KPCA is nearly a mirror image of PCA. With twice the neighbours, LLE opens out and orders the images
-# by their pan, though it still squeezes the profiles into thin arms.
+# With a wide kernel, KPCA is nearly a mirror image of PCA. With twice the neighbours, LLE opens out and orders the
+# images by their pan, though it still squeezes the profiles into thin arms.
 #
 # Here is $R^2$ for all six methods, with the fallback where one was needed. The *pose* is the mean of pan and tilt.
 
@@ -370,9 +370,9 @@ lab.say(
 # %% [markdown]
 # The paper sees both pose and light change smoothly under LLE, ISOMAP and gViSOM. We see a trade. All three keep more
 # of the pose than PCA does, but LLE and ISOMAP lose most of the light. Both self-organising maps keep much of all three
-# factors, even the plain SOM, which the paper groups with PCA. A grid can fold to fill a solid, so that close neighbours
-# stay alike even where the picture as a whole has no axis for a factor. This is one set of pictures of one head, so it
-# is a description and gets no verdict.
+# factors, even the plain SOM, which the paper groups with PCA. A grid can fold to fill a solid, so that close
+# neighbours stay alike even where the picture as a whole has no axis for a factor. This is one set of pictures of one
+# head, so it is a description and gets no verdict.
 #
 # ## Figure 2: ten people from ORL
 #
@@ -399,9 +399,9 @@ show_people(orl, 2)
 # impression too. KPCA (b) spreads three people out and packs the other seven together. ISOMAP (d) draws some people out
 # into strings that run into each other.
 #
-# LLE (c) shows its typical failure on clusters. It keeps only relations between neighbours, so a group with few links to
-# the rest can shrink to a point at almost no cost: five people have collapsed on two spots. gViSOM (f) is too small for
-# the data, and leaves about half of the images on its rim. With the fallbacks, both separate the people well:
+# LLE (c) shows its typical failure on clusters. It keeps only relations between neighbours, so a group with few links
+# to the rest can shrink to a point at almost no cost: five people have collapsed on two spots. gViSOM (f) is too small
+# for the data, and leaves about half of the images on its rim. With the fallbacks, both separate the people well:
 
 # %% tags=["hide-input"]
 show_fallbacks(orl, 2)
@@ -438,9 +438,9 @@ show_people(pie, 4)
 
 # %% [markdown]
 # No panel gives a person a region. The three colours are mixed nearly everywhere, and the faces are sorted by their
-# light instead: dark ones here, bright ones there, and those lit from one side together. The paper too notes that people
-# overlap as more are added. In KPCA (b) all but a handful of the images lie on a single point, and gViSOM (f) is little
-# more than a rim. Their fallbacks spread the images out, but mix the people as the others do.
+# light instead: dark ones here, bright ones there, and those lit from one side together. The paper too notes that
+# people overlap as more are added. In KPCA (b) all but a handful of the images lie on a single point, and gViSOM (f) is
+# little more than a rim. Their fallbacks spread the images out, but mix the people as the others do.
 
 # %% tags=["hide-input"]
 show_fallbacks(pie, 4)
@@ -490,9 +490,9 @@ for title, row in lead.drop(columns="SOM").iterrows():
     )
 
 # %% [markdown]
-# On Yale that fits the paper's impression: no method is far ahead of PCA. On ORL it does not. There KPCA, LLE and gViSOM
-# keep people together better than PCA does, though gViSOM nearly always runs with our fallback. Figure 2 hid this,
-# because its ten people happen to be PCA's best draw. That is the danger of judging by one picture.
+# On Yale that fits the paper's impression: no method is far ahead of PCA. On ORL it does not. There KPCA, LLE and
+# gViSOM keep people together better than PCA does, though gViSOM nearly always runs with our fallback. Figure 2 hid
+# this, because its ten people happen to be PCA's best draw. That is the danger of judging by one picture.
 #
 # On PIE, KPCA is level with PCA and the others are ahead, but the spreads are large: much depends on which three people
 # are drawn, and those of Figure 4 are the hardest. The paper favours the nonlinear methods on PIE for another reason,
@@ -505,9 +505,9 @@ for title, row in lead.drop(columns="SOM").iterrows():
 # ## Why some settings fail
 #
 # Both $\sigma$ and $\lambda$ are lengths, so they mean something only beside the distances between the images. KPCA
-# takes the similarity of two images at distance $r$ to be $\exp(-r^2 / 2\sigma^2)$. If that is nearly zero for a typical
-# pair, every image looks unlike all others, and the leading components pick out a few close pairs. A gViSOM with 20
-# nodes at spacing $\lambda$ reaches about $20\lambda$ across, and images beyond its reach land on its rim.
+# takes the similarity of two images at distance $r$ to be $\exp(-r^2 / 2\sigma^2)$. If that is nearly zero for a
+# typical pair, every image looks unlike all others, and the leading components pick out a few close pairs. A gViSOM
+# with 20 nodes at spacing $\lambda$ reaches about $20\lambda$ across, and images beyond its reach land on its rim.
 
 # %%
 scales = {}
@@ -537,8 +537,8 @@ lab.table(pd.DataFrame(scales).T, "The captions' lengths beside the data's.", di
 # <details><summary>Answer</summary>
 #
 # PCA. Its $R^2$ for pan, tilt and light is 0.38, 0.26 and 0.74, against PCA's 0.39, 0.26 and 0.74. When $\sigma$ is far
-# above all distances, $\exp(-r^2 / 2\sigma^2) \approx 1 - r^2 / 2\sigma^2$. Centring the kernel matrix removes the 1 and
-# turns the squared distances into inner products, whose eigenvectors give PCA's coordinates.
+# above all distances, $\exp(-r^2 / 2\sigma^2) \approx 1 - r^2 / 2\sigma^2$. Centring the kernel matrix removes the 1
+# and turns the squared distances into inner products, whose eigenvectors give PCA's coordinates.
 #
 # </details>
 #
@@ -557,9 +557,9 @@ lab.table(pd.DataFrame(scales).T, "The captions' lengths beside the data's.", di
 #
 # <details><summary>Answer</summary>
 #
-# It passes the test, with only 18% of the images on the rim, so it gets no fallback. But only 58% of the neighbours show
-# the same person, against 48% with the caption's $\lambda$ and 90% with the fallback. Our test catches a collapse, and
-# does not certify a good setting.
+# It passes the test, with only 18% of the images on the rim, so it gets no fallback. But only 58% of the neighbours
+# show the same person, against 48% with the caption's $\lambda$ and 90% with the fallback. Our test catches a collapse,
+# and does not certify a good setting.
 #
 # </details>
 #

@@ -273,7 +273,8 @@ with lab.optional():
     lab.figure(fig, f"{caption} The numbers name the people.", faces)
 
 # %% [markdown]
-# Look at the shadows. An image lit from one side tends to be taken for a stranger lit from that side, and an evenly lit one for an evenly lit stranger. SDA is still largely recognising the light.
+# Look at the shadows. An image lit from one side tends to be taken for a stranger lit from that side, and an evenly lit
+# one for an evenly lit stranger. SDA is still largely recognising the light.
 #
 # ## The whole experiment
 #
@@ -433,7 +434,8 @@ for name, Z in coordinates.items():
     print(f"{name:<5}{shares[-3:].sum():.0%} of the variance in 3 of {d} coordinates")
 
 # %% [markdown]
-# In PCA three coordinates hold two thirds of the variance, so they decide who is nearest. SDA changes that little. In GPDA the three largest hold 7%, close to the 4.5% that perfectly equal shares would give.
+# In PCA three coordinates hold two thirds of the variance, so they decide who is nearest. SDA changes that little. In
+# GPDA the three largest hold 7%, close to the 4.5% that perfectly equal shares would give.
 #
 # That is an argument, and here is the test. If GPDA does no more than even out the variances, then PCA alone should
 # fail, whitened PCA of the *same* training images should equal GPDA, and whitening SDA's output should close SDA's gap.
@@ -541,19 +543,23 @@ lab.table(by_group, caption, everyone, digits=1)
 #
 # Set `n_splits = 3` and `unlabelled = [1, 29]` first, to keep them short. Make a guess before you open an answer.
 #
-# **1. Set `n_neighbors = 10`.** With 29 unlabelled images per person there are enough to go round. Does a denser graph help?
+# **1. Set `n_neighbors = 10`.** With 29 unlabelled images per person there are enough to go round. Does a denser graph
+# help?
 #
 # <details><summary>Answer</summary>
 #
-# It ruins both methods. With 29 images SDA's error goes from 43% to 71%, and compact SDA's from 33% to 57%. Only a person's most similar lights are nearer than the strangers, so the further edges are the wrong ones.
+# It ruins both methods. With 29 images SDA's error goes from 43% to 71%, and compact SDA's from 33% to 57%. Only a
+# person's most similar lights are nearer than the strangers, so the further edges are the wrong ones.
 #
 # </details>
 #
-# **2. Uncomment the other reading of GPDA,** which takes its principal components from the labelled images alone. How much does it gain from 28 more unlabelled images?
+# **2. Uncomment the other reading of GPDA,** which takes its principal components from the labelled images alone. How
+# much does it gain from 28 more unlabelled images?
 #
 # <details><summary>Answer</summary>
 #
-# Nothing: its error is 30.8% with one and 31.8% with 29, and whitened PCA has 30.8%. In the span of the labelled images, GPDA with all its directions is all but the same thing as whitening them.
+# Nothing: its error is 30.8% with one and 31.8% with 29, and whitened PCA has 30.8%. In the span of the labelled
+# images, GPDA with all its directions is all but the same thing as whitening them.
 #
 # </details>
 #
@@ -561,7 +567,8 @@ lab.table(by_group, caption, everyone, digits=1)
 #
 # <details><summary>Answer</summary>
 #
-# No. The raw pixels go from 73% to 83% wrong, and GPDA from 32% to 40% with 29 unlabelled images. Overall brightness is one more way in which the light varies. SDA moves both ways, since its $\beta$ was chosen for another scale.
+# No. The raw pixels go from 73% to 83% wrong, and GPDA from 32% to 40% with 29 unlabelled images. Overall brightness is
+# one more way in which the light varies. SDA moves both ways, since its $\beta$ was chosen for another scale.
 #
 # </details>
 #

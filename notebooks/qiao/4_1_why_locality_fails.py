@@ -325,7 +325,8 @@ caption = "Some of compact SDA's mistakes, each over the labelled image that lay
 lab.figure(fig, f"{caption} nearest. The numbers name the people.", pie)
 
 # %% [markdown]
-# Where a face is half in shadow, so is the stranger that it was taken for. And the same few evenly lit people, such as 9 and 47, attract mistakes from many others, whose own labelled image has a different light.
+# Where a face is half in shadow, so is the stranger that it was taken for. And the same few evenly lit people, such as
+# 9 and 47, attract mistakes from many others, whose own labelled image has a different light.
 #
 # Are the wrong edges to blame, or is the task just hard? To find out we cheat: we look at the hidden labels, and delete
 # every edge between two people. No real method could do this.
@@ -537,27 +538,34 @@ lab.figure(fig, f"{caption} distances. The darker a cell, the more that choice c
 #
 # Each needs only the cells that work by hand. Make a guess before you open an answer.
 #
-# **1. Set `n_per_sheet = 450`.** Use the table of points needed to predict whether LapLDA now copes with $d = 3$, and with $d = 4$.
+# **1. Set `n_per_sheet = 450`.** Use the table of points needed to predict whether LapLDA now copes with $d = 3$, and
+# with $d = 4$.
 #
 # <details><summary>Answer</summary>
 #
-# The formula asks for 181 points at $d = 3$ and 820 at $d = 4$. LapLDA scores 100% in three dimensions, and only 72% in four. The formula is a lower bound, though: 200 points still fail at $d = 3$, and 1000 at $d = 4$. The average neighbour has to be well inside the gap.
+# The formula asks for 181 points at $d = 3$ and 820 at $d = 4$. LapLDA scores 100% in three dimensions, and only 72% in
+# four. The formula is a lower bound, though: 200 points still fail at $d = 3$, and 1000 at $d = 4$. The average
+# neighbour has to be well inside the gap.
 #
 # </details>
 #
-# **2. Keep only mutual neighbours.** In the partition by hand, change `np.maximum` to `np.minimum`, so that an edge needs both ends to ask for it. No label is used. Does it help?
+# **2. Keep only mutual neighbours.** In the partition by hand, change `np.maximum` to `np.minimum`, so that an edge
+# needs both ends to ask for it. No label is used. Does it help?
 #
 # <details><summary>Answer</summary>
 #
-# A great deal. The wrong edges fall from 40% to 11%, and the error from 44.9% to 34.3%. A stranger who is near by accident seldom returns the favour. That is about half of what the cheat gains, on this one partition.
+# A great deal. The wrong edges fall from 40% to 11%, and the error from 44.9% to 34.3%. A stranger who is near by
+# accident seldom returns the favour. That is about half of what the cheat gains, on this one partition.
 #
 # </details>
 #
-# **3. Give it the perfect graph,** `nearest_labelled(1.0 * same_person)`, which joins all images of each person. How much better is that than deleting the wrong edges?
+# **3. Give it the perfect graph,** `nearest_labelled(1.0 * same_person)`, which joins all images of each person. How
+# much better is that than deleting the wrong edges?
 #
 # <details><summary>Answer</summary>
 #
-# The error falls from 23.4% to 12.7%. The right edges that a neighbour graph finds join similar lights, and those teach little. The valuable ones join a person under very *different* lights, and no search for neighbours can find them.
+# The error falls from 23.4% to 12.7%. The right edges that a neighbour graph finds join similar lights, and those teach
+# little. The valuable ones join a person under very *different* lights, and no search for neighbours can find them.
 #
 # </details>
 #

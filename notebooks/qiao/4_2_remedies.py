@@ -231,9 +231,7 @@ for count in (0, 3):
     V = pca.components_[:count].T
     nearest = neighbours(centred - centred @ V @ V.T, 2)[0]
     wrong = np.mean(faces.y[seen][nearest] != faces.y[seen][:, None])
-    lab.say(
-        f"With {count} discarded, {wrong:.1%} of edges are wrong.", sources=faces
-    )
+    lab.say(f"With {count} discarded, {wrong:.1%} of edges are wrong.", sources=faces)
 
 # %% tags=["hide-input"]
 fig, axes = plt.subplots(3, figsize=(7.2, 3.1))
@@ -248,7 +246,9 @@ for ax, (title, rows) in zip(axes, strips.items()):
 lab.figure(fig, "What pruning removes.", faces)
 
 # %% [markdown]
-# The first component lights one side of a face against the other, and the next two set the middle against the sides. Without them the ten images of one person look much more alike, though the sharp edges of the shadows remain. The graph, too, is now almost free of wrong edges.
+# The first component lights one side of a face against the other, and the next two set the middle against the sides.
+# Without them the ten images of one person look much more alike, though the sharp edges of the shadows remain. The
+# graph, too, is now almost free of wrong edges.
 #
 # Now we run SDA on the components that are left, with the paper's settings and all 29 unlabelled images per person.
 # `PrunedPCA` does the first step. The errors are for all 67 directions.
@@ -289,7 +289,10 @@ caption = "Figure 3 (the second). SDA on the pixels and on pruned subspaces:"
 lab.figure(fig, f"{caption} mean ± standard deviation.", faces, save="figure3b")
 
 # %% [markdown]
-# Most of the gain comes from the very first component, the one that sets left against right. Past two or three the error climbs again, as components that describe people begin to go too. Note that the curve does not start at SDA's line. With nothing discarded, the images are already centred and cut down to 100 components, and that alone is worth seven points. Only the drop along the curve is owed to the lighting.
+# Most of the gain comes from the very first component, the one that sets left against right. Past two or three the
+# error climbs again, as components that describe people begin to go too. Note that the curve does not start at SDA's
+# line. With nothing discarded, the images are already centred and cut down to 100 components, and that alone is worth
+# seven points. Only the drop along the curve is owed to the lighting.
 
 # %% tags=["hide-input"]
 gap = curve.error[best] - PRINTED_ERRORS["pruned SDA"]
@@ -365,7 +368,9 @@ lab.table(pd.DataFrame(found, names), "Three images, as seen from the target.", 
 #    $s_{ij} \propto e^{-d_{ij}^2/\eta}$, a *softmax*.
 # 2. **Hold $S$.** What is left is LPP's eigenproblem, with the Laplacian of $S + S^\top$.
 #
-# Our toy case is two slanting stripes in the plane, one for each class. We *whiten* them first, so that $X^\top X = I$ and the eigenproblem is an ordinary one. The first graph comes from the first principal component, along which the stripes overlap.
+# Our toy case is two slanting stripes in the plane, one for each class. We *whiten* them first, so that $X^\top X = I$
+# and the eigenproblem is an ordinary one. The first graph comes from the first principal component, along which the
+# stripes overlap.
 
 # %%
 side = np.arange(60) % 2
@@ -384,8 +389,8 @@ for _ in range(10):
 lab.say(f"Weight on wrong edges, turn by turn: {', '.join(wrong)}.", sources=TOY)
 
 # %% [markdown]
-# Each slightly better graph gives a slightly better direction, and that a better graph, until no edge joins the classes.
-# The library's `GoLPP` should end with the same coordinates.
+# Each slightly better graph gives a slightly better direction, and that a better graph, until no edge joins the
+# classes. The library's `GoLPP` should end with the same coordinates.
 
 # %% tags=["hide-input"]
 by_library = GoLPP(1, eta, max_iter=10).fit_transform(points)
@@ -510,11 +515,13 @@ lab.judge("sparse_graph", "learned_graph")
 #
 # Set `n_splits = 3` first, to keep them short.
 #
-# **1. Set `n_neighbors = 20`** and `datasets = ["usps"]`. A denser graph has more wrong edges. Does deleting them now gain more?
+# **1. Set `n_neighbors = 20`** and `datasets = ["usps"]`. A denser graph has more wrong edges. Does deleting them now
+# gain more?
 #
 # <details><summary>Answer</summary>
 #
-# Hardly. The wrong edges rise from 19% to 35%, and the gain from 0.2 points to 0.4. On USPS LapLDA's trouble is [the pixels that never vary](3_2_supervised.ipynb), and no choice of edges reaches those.
+# Hardly. The wrong edges rise from 19% to 35%, and the gain from 0.2 points to 0.4. On USPS LapLDA's trouble is [the
+# pixels that never vary](3_2_supervised.ipynb), and no choice of edges reaches those.
 #
 # </details>
 #
@@ -522,7 +529,8 @@ lab.judge("sparse_graph", "learned_graph")
 #
 # <details><summary>Answer</summary>
 #
-# At 30. The errors are 35%, 22%, 29%, 43% and 56%, and plain SDA has 43%. The light takes up only the first few components. The next few dozen are where the people differ.
+# At 30. The errors are 35%, 22%, 29%, 43% and 56%, and plain SDA has 43%. The light takes up only the first few
+# components. The next few dozen are where the people differ.
 #
 # </details>
 #

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
+from tools.book.places import ARCHIVE, SITE
 
 from subspace_lab.cli.course import ASSIGNMENTS
 from subspace_lab.notebook.catalogue import ours
 from subspace_lab.places import FIGURES
-from tools.book.places import ARCHIVE, SITE
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")

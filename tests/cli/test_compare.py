@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from subspace_lab.cli.compare import compare
+from subspace_lab.data import make_heads
 from subspace_lab.errors import UsageError
 
 NAMES = np.array(["<script>alert(1)</script>", "=$a_$ **b** & 5%"])
@@ -53,6 +54,17 @@ def test_every_option_reaches_a_report_in_which_the_users_text_stays_text(comman
     monkeypatch.chdir(out)
     exec(html.unescape(re.findall(r"<pre>(.*?)</pre>", page, re.DOTALL)[-1]), {})
     assert capsys.readouterr().out.splitlines() == [f"sample {i + 1} {name}" for i, name in enumerate(test.kind)]
+
+
+def test_with_a_network_the_command_gives_the_answer_and_the_report_the_revision(command, tmp_path, tiny_network):
+    heads = make_heads(3, 9, (28, 28))
+    np.savez(tmp_path / "heads.npz", X=heads.images, y=heads.y)
+    options = ["--embed", str(tiny_network), "--only", "PCA,NCA", "--profile", "quick", "--out", "out"]
+    done = command("compare", "heads.npz", *options)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.strip().startswith(("Yes", "No", "These data cannot tell"))
+    revision = re.search(r"revision (\w+)", done.stderr)[1]
+    assert revision in (tmp_path / "out/report.html").read_text(encoding="utf-8").partition("</header>")[0]
 
 
 def test_shuffled_labels_give_no_signal(tmp_path, kernel):

@@ -12,13 +12,14 @@ from dataclasses import replace
 import nbformat
 import pytest
 from jupytext import TextFileContentsManager
-from tools.outputs import folder_differences, text_difference
+from tools.outputs import TODAYS_RECORDS, folder_differences, text_difference
 from tools.reference import MASTERS, pair_problems, reference_problems
 
 from subspace_lab.cli.execution import build, execute
 from subspace_lab.notebook.catalogue import ours
 from subspace_lab.notebook.display import VALUES
-from subspace_lab.places import NOTEBOOKS, ROOT
+from subspace_lab.places import FIGURES, NOTEBOOKS, ROOT
+from subspace_lab.report.tables import read_table, write_table
 
 SOURCES = [*(notebook.path for notebook in ours().values()), *MASTERS]
 SOURCE = """# %%
@@ -95,6 +96,19 @@ def test_records_are_compared_whole_or_as_far_as_a_quick_run_goes(tmp_path, firs
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "t_samples.csv.gz").write_bytes(gzip.compress(lines.encode()))
     assert len(folder_differences(tmp_path / "stored", tmp_path / "fresh")) == n_faults
+    assert len(folder_differences(tmp_path / "stored", tmp_path / "nothing", tmp_path / "quick")) == n_faults
+
+
+@pytest.mark.parametrize("method, n_faults", [("none", 0), ("UMAP", 1), ("PCA", 1)])
+def test_todays_methods_may_move_a_little_but_not_become_another(tmp_path, method, n_faults):
+    """PCA and UMAP take each other's records, which lie some ten points apart."""
+    stored = read_table(FIGURES / TODAYS_RECORDS).query("dataset == 'orl' and dimensions == 50 and split == 0")
+    fresh = stored.copy()
+    other = stored[stored.method == {"UMAP": "PCA", "PCA": "UMAP"}.get(method)]
+    fresh.loc[fresh.method == method, "right"] = other.right.to_numpy()
+    for folder, records in {"stored": stored, "quick": fresh}.items():
+        (tmp_path / folder / "beyond").mkdir(parents=True)
+        write_table(records, tmp_path / folder / TODAYS_RECORDS)
     assert len(folder_differences(tmp_path / "stored", tmp_path / "nothing", tmp_path / "quick")) == n_faults
 
 

@@ -143,7 +143,8 @@ def show_frames(
     tolerance: float,
 ) -> None:
     """Show figures of one size under a slider, each with the data's source. `start` is an index into `values`."""
-    frames, numbers, box = [], [], Bbox.null()
+    frames: list[str] = []
+    numbers, box = [], Bbox.null()
     for figure in figures:
         write_credit(figure, source, standin)
         if not frames:  # all are cut like the first, so that nothing jumps

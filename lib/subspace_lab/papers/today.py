@@ -23,7 +23,7 @@ from subspace_lab.papers import huang_yin, qiao
 
 WITH_LABELS = ("RDA", "NCA")
 PER_PERSON = {"pie": 20, qiao.FACES: 10}  # images kept: the network and t-SNE would take an hour on all of them
-WOBBLE = 10.0  # points by which a score of UMAP, t-SNE or NCA may move on another processor
+WOBBLE = 8.0  # points by which a cell may move on another processor: twice the most that was measured
 MOST_TESTED = 500  # rows of a table, in each split
 UNLABELLED = 4  # images per person, beside the one labelled image of frontal PIE
 

@@ -20,10 +20,10 @@ REACH = 2.2  # the longest line to a thumbnail's middle, in thumbnails
 
 def _make_room(ax: Axes, points: NDArray[Any], shares: NDArray[Any]) -> None:
     """Widen the axes until these shares of their width and height are free on either side of the points."""
-    for values, share, get, put in zip(points.T, shares, (ax.get_xlim, ax.get_ylim), (ax.set_xlim, ax.set_ylim)):
+    for values, share, name, limits in zip(points.T, shares, ("xlim", "ylim"), (ax.get_xlim(), ax.get_ylim())):
         margin = np.ptp(values) * share / (1 - 2 * share)
-        ends = [min(*get(), values.min() - margin), max(*get(), values.max() + margin)]
-        put(*(ends if get()[0] < get()[1] else ends[::-1]))
+        ends = [min(*limits, values.min() - margin), max(*limits, values.max() + margin)]
+        ax.set(**{name: ends if limits[0] < limits[1] else ends[::-1]})
 
 
 def _apart(places: NDArray[Any], others: NDArray[Any], distance: float) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ from nbgrader import preprocessors
 c = get_config()  # noqa: F821
 here = Path(__file__).resolve().parent
 
-c.CourseDirectory.course_id = 'oldcourse'
+c.CourseDirectory.course_id = "oldcourse"
 c.CourseDirectory.root = str(here)
 c.CourseDirectory.db_url = f"sqlite:///{here / 'gradebook.db'}"
 
