@@ -66,6 +66,8 @@ out_dir: str = "runs/figures"
 # A method's *accuracy* is the share of unseen test samples that it classifies rightly. Its *gain* is its accuracy minus
 # that of its simple rival, in percentage points. Each row below is a claim, and its dot is the gain of the **best** of
 # the elaborate methods in that claim. If they were worth their trouble, the dots would lie well to the right of zero.
+# The last three rows are our *fair contest*, in which no reduction sees labels and every setting is chosen on the
+# training images alone.
 
 # %% tags=["hide-input"]
 lab = LabBook("start_here", profile, out_dir, results_dir)
@@ -94,10 +96,12 @@ caption = "Seven claims with their verdicts. Right of zero, the elaborate method
 lab.figure(fig, caption, save="answer")
 
 # %% [markdown]
-# - **On faces, the nonlinear methods end level with PCA**, averaged over the sets and the classifiers. The interval
-#   rules out a gain of even one point.
+# - **On faces, the best nonlinear method ends level with PCA**, averaged over the sets and the classifiers. The
+#   interval rules out a gain of even one point.
 # - **The graph of neighbours does not pay.** LapLDA stays a little behind RDA. With one labelled face per person, SDA
-#   stays far behind GPDA on average, and catches up only when it has many unlabelled images.
+#   stays far behind GPDA on average, and catches up only when it has many unlabelled images. Both of those also learn
+#   from images without labels, SDA through a graph and GPDA without one. LapLDAcv and compact SDA, in the figure, are
+#   the stronger variants.
 # - **There is an exception.** On the PIE faces, where the light changes most, locality preserving projection (LPP)
 #   clearly beats PCA under the nearest-neighbour classifier. In the second row it has the help of labels, but it still
 #   wins in our fair contest, where it has none. Yet merely scaling PCA's coordinates to equal variance, or *whitening*,
@@ -106,8 +110,9 @@ lab.figure(fig, caption, save="answer")
 #   intervals hold both zero and gains that would matter.
 #
 # A claim that A beats B is *supported* if the whole interval lies on A's side of zero. A claim that A does not beat B
-# is supported if the interval ends before the grey *margin* does. *Inconclusive* means that these data cannot tell, and
-# never that there is no difference. [One rule](../docs/claims.md) judges every claim in these notebooks.
+# is supported if the interval ends before the grey *margin* does. A claim is *contradicted* if the whole interval lies
+# on the wrong side. *Inconclusive* means that these data cannot tell, and never that there is no difference. [One
+# rule](../docs/claims.md) judges every claim in these notebooks.
 #
 # ## An order of reading
 #
@@ -285,7 +290,8 @@ for paper, title in PAPERS.items():
 # %% [markdown]
 # The main message of each paper, in the last row of its table, is supported. Of Huang & Yin's finer claims, most of
 # those in favour of self-organising maps are inconclusive. Their lead of block methods over vector methods is
-# contradicted, because of PIE. Most claims of the second paper hold, by a wide distance where they concern faces.
+# contradicted on our three sets, because of PIE. We lack AR, where the paper's blocks gain most. Most claims of the
+# second paper hold, by a wide distance where they concern faces.
 #
 # We also make claims of our own. Some are about baselines that the papers lack, and some come from the
 # [second look](beyond/second_look.ipynb). The last table is about [today's methods](beyond/today.ipynb); a plain run

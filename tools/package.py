@@ -11,7 +11,7 @@ from pathlib import Path
 from subspace_lab.places import ROOT
 
 UV = str(Path(sys.executable).with_name("uv"))
-FEW = ["huang_yin/3_3_1_vectors", "huang_yin/5_conclusions", "start_here"]
+FEW = ["huang_yin/3_3_1_vectors", "huang_yin/5_conclusions", "start_here", "-p", "datasets=orl"]
 
 
 def snapshot(folder: Path) -> dict[Path, int]:

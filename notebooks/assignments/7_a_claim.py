@@ -48,8 +48,8 @@ for name, row in claims.iterrows():
 # ## A worked example
 #
 # We take `lpp_on_orl`, "On ORL PCA beats LPP". The assumption that we change is the number of training images: 7 of
-# each person instead of 3. We expect PCA's lead to shrink, since LPP has more to estimate. The original setting runs
-# too, as the *control*, because our faces are not the paper's.
+# each person instead of 3. We expect PCA's lead to shrink, since LPP has more to estimate. The paper's smallest
+# setting, 3, runs too, as the *control*, because our faces are not the paper's.
 #
 # A `Case` is a data set with its splits. `evaluate` fits each method on each split's training images, and scores it
 # with the nearest neighbour. `gains` then gives the interval of assignment 6.
@@ -104,6 +104,8 @@ draw_gains(example, "PCA's gain over LPP", faces)
 # | `rda_keeps_up` | Give 2 training images, or 8 | Shrinkage LDA |
 # | `gpda_and_sda` | Make the pose vary, and not the light | Whitening alone |
 #
+# The last needs unlabelled images: use `one_label_splits` from `subspace_lab.experiments` in place of `random_splits`.
+#
 # ## 1. Your plan (5 marks)
 #
 # Write this **before** you run anything, in at most 120 words. Name the claim, and the one thing that you change or
@@ -121,8 +123,8 @@ draw_gains(example, "PCA's gain over LPP", faces)
 # %% [markdown]
 # ## 2. Your experiment (7 marks)
 #
-# Run the control and your change. Give all methods the same splits, and the same care: if you tune one, tune the other,
-# and on the training images only. End with a call of `draw_gains`.
+# Run the control and your change. Take all randomness from `seed`. Give all methods the same splits, at least ten, and
+# the same care: if you tune one, tune the other, and on the training images only. End with a call of `draw_gains`.
 
 # %% nbgrader={"grade": true, "grade_id": "experiment", "locked": false, "points": 7, "schema_version": 3, "solution": true}
 # BEGIN SOLUTION

@@ -402,8 +402,8 @@ lab.table(titled(by_k), caption, [usps.dataset, news.dataset])
 #
 # ### The second Figure 3: how many components are kept?
 #
-# Our pruned SDA does several points *better* than the paper's. The paper says how many leading components it discards,
-# but not how many it keeps after them. The late ones are mostly noise, so keeping more should cost something.
+# Our pruned SDA does several points *better* than the paper's. The paper does not say how many components it keeps
+# after the discarded ones. The late ones are mostly noise, so keeping more should cost something.
 
 # %%
 pool = qiao.one_label_cases([frontal], [29], min(repeats, 5), seed)
@@ -418,7 +418,7 @@ lab.table(errors, caption, frontal, digits=1)
 
 # %% [markdown]
 # With several hundred components the error is about the paper's, and with our hundred it is lower. So the gap in that
-# figure is explained by a number that the paper does not give. We did not move ours to meet it.
+# figure could be explained by a number that the paper does not give. We did not move ours to meet it.
 #
 # ## What is confirmed, and what is only fitted
 #

@@ -7,7 +7,7 @@
 #
 # **Mostly they do.** The first paper's spreads and p-values are not what it calls them, and one of its unsupervised
 # methods probably used labels. Yet in a fair contest nothing is clearly ahead of PCA on ORL or Yale. On PIE two methods
-# are, so "nothing beats PCA" is too strong. The second paper's main result survives unchanged.
+# are, so "nothing beats PCA" is too strong. The second paper's main result survives on average.
 #
 # Read [Table 1](../huang_yin/3_3_1_vectors.ipynb) and [Table 3](../qiao/3_3_semi_supervised.ipynb) first.
 # We keep **measurements** apart from **inferences**, which go on to guess what the authors did. Claims are judged by
@@ -91,7 +91,8 @@ warnings.filterwarnings("ignore", ".*(keeping those|connected|arbitrary|other wa
 # ### The "standard deviations" are mean absolute deviations
 #
 # A *standard deviation* is the root of the mean squared distance from the mean. A *mean absolute deviation* is the mean
-# of the distances themselves, and is about a fifth smaller. A test that takes one for the other is too bold.
+# of the distances themselves, and is smaller: by a fifth for Gaussian scores, and by more if a few lie far out. A test
+# that takes one for the other is too bold.
 #
 # Yale allows a test that needs no rerun. Each of its 11 runs scores a whole number of 15 faces, so a mean absolute
 # deviation of the runs must be a multiple of $\frac{100}{15} \cdot \frac{2}{11^2} \approx 0.11$. A standard deviation,
@@ -432,9 +433,9 @@ caption = "What each short cut adds to the fair score (points)."
 lab.table(titled(tempted), caption, [orl, yale], digits=1)
 
 # %% [markdown]
-# Picking on the test set can only add, and adds most where a method has many candidates and the test set is small: over
-# four points for KPCA and LPP on Yale. Seeing the test images helps some methods and hurts others. Either short cut is
-# as large as the differences that the paper discusses.
+# Picking on the test set never loses here, and adds most where a method has many candidates and the test set is small:
+# over four points for KPCA and LPP on Yale. Seeing the test images helps some methods and hurts others. Either short
+# cut is as large as the differences that the paper discusses.
 #
 # ### One labelled face per person
 #
@@ -463,7 +464,8 @@ lab.judge("validated_dimension", margin=claim_margin)
 
 # %% [markdown]
 # The honest choice costs nothing here. It can even come out lower, since it is made anew for each partition and scored
-# on half of the images, while the first column holds one dimension for all partitions.
+# on half of the images, while the first column holds one dimension for all partitions. The last column is less kind to
+# GPDA. With all dimensions it loses up to four points, and compact SDA overtakes it at 19 and 29 unlabelled images.
 #
 # ## The papers' claims, and the same without the flaws
 
@@ -480,8 +482,9 @@ lab.save(saved, "second_look")
 lab.show_verdicts(verdicts, "Each of the papers' claims is followed by ours.")
 
 # %% [markdown]
-# "Inconclusive" does not mean that there is no difference. It means that these data could not have shown a modest one.
-# To put the same question to data of your own, see [your data](your_data.ipynb).
+# The two claims on PIE are worded oppositely, so their verdicts agree: some reduction beats PCA. Only on ORL does the
+# conclusion weaken. "Inconclusive" does not mean that there is no difference. It means that these data could not have
+# shown a modest one. To put the same question to data of your own, see [your data](your_data.ipynb).
 #
 # ## Things to try
 #

@@ -4,10 +4,11 @@
 # The two papers tested the methods of their day. Today one would reach for UMAP or t-SNE, for a learned metric, or for
 # the features of a large network. Do those beat the simple projections where the older ones did not?
 #
-# **For a picture, yes. For recognition, no.** In two dimensions UMAP and t-SNE are some 20 points ahead of PCA. Give
-# PCA ten dimensions and it overtakes UMAP, and neither of the two beats leaving the data alone. NCA does about as well
-# as the much simpler RDA. The one clear advance is a change of *input*: the network's features, followed by RDA,
-# recognise almost every face of ORL and Yale. With one label per person, though, whitened pixels still beat them.
+# **For a picture, yes. For recognition, no.** In two dimensions UMAP and t-SNE are some 20 points ahead of PCA. But on
+# average over our sets, PCA overtakes UMAP once it has ten dimensions, and neither UMAP nor t-SNE beats leaving the
+# data alone. NCA does about as well as the much simpler RDA. The one clear advance is a change of *input*: the
+# network's features, followed by RDA, recognise almost every face of ORL and Yale. With one label per person, though,
+# whitened pixels still beat them.
 #
 # Read [Table 1](../huang_yin/3_3_1_vectors.ipynb) first: the splits, the nearest-neighbour classifier and
 # [the rule for claims](../../docs/claims.md) are the same here. UMAP and t-SNE need the extra `modern`, and the network
@@ -154,7 +155,7 @@ lab.figure(fig, caption, "two formulas")
 # is the distance to the nearest of them and $\sigma_i$ follows their spread. So every sample has an edge of weight 1,
 # however lonely it is. With $v_{ij}$ a heavy-tailed similarity of the embedded points, as in t-SNE, it then minimises
 #
-# $$-\sum_{i \ne j} w_{ij} \ln v_{ij} + (1 - w_{ij}) \ln (1 - v_{ij}) .$$
+# $$-\sum_{i \ne j} \bigl[ w_{ij} \ln v_{ij} + (1 - w_{ij}) \ln (1 - v_{ij}) \bigr] .$$
 #
 # The first term pulls the ends of an edge together, and the second pushes all other pairs apart. Here are the weights
 # for a tight and a loose cluster, with the mean excess over $\rho_i$ standing in for $\sigma_i$.
@@ -383,7 +384,8 @@ with lab.optional():
 # out of two dimensions as out of fifty, because it has only its graph to draw on. PCA starts far lower and goes on to
 # the dotted line. Once there is room, the dashed methods, which use labels, are mostly on top.
 #
-# The claims below average over the nine sets, each counting the same. First the plane:
+# The claims below average over the nine sets, each counting the same; in 50 dimensions only five have room. A claim
+# that names no dimension averages over those too. First the plane:
 
 # %%
 settings = dict(margin=claim_margin, tolerance=today.WOBBLE)
@@ -398,10 +400,10 @@ lab.judge("plane_and_pca", "plane_and_nonlinear", **settings)
 lab.judge("umap_in_10", "umap_in_50", "nothing_gained", **settings)
 
 # %% [markdown]
-# The last claim explains the first. t-SNE's star always lies on or just under the dotted line, and that is no accident.
-# It places a test sample beside its nearest training samples *in the original space*. So in the plane we only look up
-# again the neighbour that was found in the pixels. These methods can preserve the nearest neighbour's answer, or damage
-# it, but they have little with which to improve it.
+# The last claim explains the success in the plane. t-SNE's star always lies within five points of the dotted line,
+# nearly always below it, and that is no accident. It places a test sample beside its nearest training samples *in the
+# original space*. So in the plane we only look up again the neighbour that was found in the pixels. These methods can
+# preserve the nearest neighbour's answer, or damage it, but they have little with which to improve it.
 #
 # The large gains over the dotted line all come from methods that *change* the distances: PCA on Waveform, whitened PCA
 # on PIE, and those with labels. Learning better distances is NCA's whole aim:
@@ -410,9 +412,9 @@ lab.judge("umap_in_10", "umap_in_50", "nothing_gained", **settings)
 lab.judge("nca_and_rda", **settings)
 
 # %% [markdown]
-# On average the two are level, and the interval rules out a gain of even one point. NCA does win on USPS. There RDA is
-# limited to nine directions, and the classes have many shapes each. It loses heavily on PIE in 50 dimensions, where it
-# has thousands of numbers to fit to 340 images and no ridge.
+# On average the two are level, and the interval rules out a gain of even one point. NCA does win on USPS, mostly in two
+# dimensions. It loses heavily on PIE in 50 dimensions, where it has thousands of numbers to fit to 340 images and no
+# ridge.
 #
 # ## A pretrained network
 #
@@ -422,8 +424,8 @@ lab.judge("nca_and_rda", **settings)
 # *person* from another: **a general image model is not a face recogniser**, and these results say nothing about
 # networks that are.
 #
-# What does it take to be alike? Here is one of the darker images of each set, with its nearest other images by either
-# measure.
+# What does it take to be alike? Here is one of the darker images of ORL, Yale and PIE, from the top, with its nearest
+# other images by either measure.
 
 
 # %% tags=["hide-input"]
@@ -465,7 +467,7 @@ on_each = [f"network_on_{name}" for name in ("orl", "yale", "pie")]
 lab.judge(*on_each, margin=claim_margin, tolerance=1)
 
 # %% [markdown]
-# Each row of the figure has much the same shape twice, so the new input does not change which reduction is best. As
+# Each row of the figure has much the same shape twice, so the new input seldom changes which reduction is best. As
 # they come, the features are a few points ahead of the pixels on all three sets, and on none is that clear of chance.
 # The larger change is in RDA's curve, which reaches 100% on Yale. We added the first of the next two claims after
 # seeing that, so it deserves a little less trust than the others.

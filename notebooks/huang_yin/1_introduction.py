@@ -285,7 +285,8 @@ lab.table(lead, "The lead over PCA in mean R²: clean, and at the worst levels."
 #
 # ## Things to try
 #
-# **1. Give Isomap fewer neighbours.** Set `n_neighbors = 4`. Does that protect it from noise of 1.0?
+# **1. Give Isomap fewer neighbours.** Set `n_neighbors = 4`. Does that protect it from noise of 1.0? Each draw's score
+# is in `results`.
 #
 # <details><summary>Answer</summary>
 #

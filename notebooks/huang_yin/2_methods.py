@@ -410,7 +410,8 @@ lab.figure(fig, caption, orl)
 # $\mathbf{v} = \sum_i \alpha_i \Phi(\mathbf{x}_i)$. The samples' coordinates along it are then
 # $\mathbf{K}\boldsymbol{\alpha}$, their scatter is $\boldsymbol{\alpha}^T\mathbf{K}^2\boldsymbol{\alpha}$, and its
 # squared length is $\boldsymbol{\alpha}^T\mathbf{K}\boldsymbol{\alpha}$. With $\mathbf{A} = \mathbf{K}^2$ and
-# $\mathbf{B} = \mathbf{K}$, it is enough to solve
+# $\mathbf{B} = \mathbf{K}$, we get $\mathbf{K}^2\boldsymbol{\alpha} = \lambda\mathbf{K}\boldsymbol{\alpha}$. Any part
+# of $\boldsymbol{\alpha}$ that $\mathbf{K}$ sends to zero leaves $\mathbf{v}$ unchanged, so it is enough to solve
 #
 # $$
 # \mathbf{K}\boldsymbol{\alpha} = \lambda\boldsymbol{\alpha}, \qquad \|\boldsymbol{\alpha}\|^2 = 1/\lambda,
@@ -500,9 +501,9 @@ lab.figure(fig, caption, TOY)
 # 2\sum_i D_{ii}\,y_i^2 - 2\sum_{ij}\zeta_{ij}\,y_i y_j = 2\,\mathbf{y}^T\mathbf{L}\mathbf{y}.
 # $$
 #
-# The matrix $\mathbf{L} = \mathbf{D} - \boldsymbol{\zeta}$ is the *graph Laplacian*. Sending all samples to one point
-# would cost nothing, so their weighted scatter $\mathbf{y}^T\mathbf{D}\mathbf{y}$ is fixed at 1. Now put in
-# $\mathbf{y} = \mathbf{X}^T\mathbf{v}$:
+# The matrix $\mathbf{L} = \mathbf{D} - \boldsymbol{\zeta}$ is the *graph Laplacian*. Shrinking all coordinates to 0
+# would cost nothing, so $\mathbf{y}^T\mathbf{D}\mathbf{y}$ is fixed at 1. We also centre the samples, so that they
+# cannot all land on some other single value. Now put in $\mathbf{y} = \mathbf{X}^T\mathbf{v}$:
 #
 # $$
 # \min_{\mathbf{v}} \mathbf{v}^T\mathbf{XLX}^T\mathbf{v}, \quad \mathbf{v}^T\mathbf{XDX}^T\mathbf{v} = 1, \tag{11}
@@ -636,7 +637,7 @@ agree(orthogonal, OLPP(2, n_neighbors, sigma=1.0).fit(clusters).components_.T, "
 #
 # At 60 it still does, and at 100 its direction has turned to (0.83, −0.56). By then every point must take neighbours
 # from the other cluster. Before that, the heat kernel keeps the few edges between the clusters light. With
-# `sigma=100.0` in that cell, all edges weigh alike, and LPP fails at 60 already.
+# `sigma=100.0` in the line `lpp = LPP(...)`, all edges weigh alike, and LPP fails at 60 already.
 #
 # </details>
 #

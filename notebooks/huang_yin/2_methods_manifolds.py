@@ -93,7 +93,8 @@ fig, ax = plt.subplots(figsize=(4.2, 3))
 ax.plot(*bend.T, "o-", color=GREY, markerfacecolor="black", label="along the U: 22")
 ax.plot(*bend[[0, -1]].T, ":", color=RED, label="straight across: 8")
 for name, point in zip(NAMES, bend):
-    ax.annotate(name, point, (6, 4), textcoords="offset points")
+    offset = (6, -12) if name == "D" else (6, 4)
+    ax.annotate(name, point, offset, textcoords="offset points")
 ax.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$", xlim=(-1, 9.5), ylim=(-1.5, 10))
 fig.legend(loc="outside right center", title="from A to G")
 lab.figure(fig, "Seven points on a U, and two ways to measure between its ends.", TOY)
@@ -433,11 +434,13 @@ lab.explore(draw_neighbourhood, sizes, "K", caption, TOY, start=14, tolerance=0.
 #
 # away from $i$ if it is too close, and towards it if it is too far. The paper leaves the rest open. We start from PCA,
 # hold every point once per *epoch*, and shrink the step size $\alpha$ and the radius as we go. Our $\varphi$ is
-# $(1 + O/16r)^{-16}$, a cheap and close relative of $e^{-O/r}$.
+# $(1 + O/16r)^{-16}$, a cheap and close relative of $e^{-O/r}$. To place a new sample, `CurvilinearCA` starts it at its
+# PCA coordinates and moves it by such steps, with the training points held still.
 #
 # ### CCA on three points
 #
-# A triangle with the sides 3, 4 and 5 cannot be laid on a line without changing a side. Which will give way?
+# A triangle with the sides AB = 3, BC = 4 and AC = 5 cannot be laid on a line without changing a side. Which will give
+# way?
 
 
 # %%

@@ -294,8 +294,8 @@ lab.say(f"The correlation is {of_som:.3f} for the SOM and {of_visom:.3f} for ViS
 #
 # ## Where ViSOM fails: too small a resolution
 #
-# A ViSOM spans only about $\lambda$ times its number of nodes, so $\lambda$ has to suit the data. If it is far too
-# small, the samples stretch the springs to many times their length, and $\beta$ has no upper limit. The spring
+# A ViSOM spans only about $\lambda$ times its number of nodes along a side, so $\lambda$ has to suit the data. If it is
+# far too small, the samples stretch the springs to many times their length, and $\beta$ has no upper limit. The spring
 # multiplies a node's offset from the winner by $1 - \alpha\eta\beta$. Once $\alpha\eta\beta > 2$, the node is thrown
 # past the winner and ends further away than it began, which makes the next $\beta$ larger still. The library stops and
 # says so.
@@ -325,9 +325,9 @@ except ValueError as error:
 #
 # ### Growing a chain by one node
 #
-# Take five nodes at −2 to 2 on a line, with $\lambda = 1$, and nine samples. Two lie well beyond the left end, but one
-# of those is far away. Three lie just beyond the right end. For the comparison, we give `GrowingViSOM` a learning rate
-# so small that it only grows.
+# Take five nodes at −2 to 2 on a line, with $\lambda = 1$, and nine samples. Two lie more than half a step beyond the
+# left end, but one of those is out of reach. Three lie more than half a step beyond the right end. For the comparison,
+# we give `GrowingViSOM` a learning rate so small that it only grows.
 
 # %%
 samples = np.array([-9, -2.8, -0.9, 0.4, 1.2, 2.2, 2.7, 3.0, 3.2])

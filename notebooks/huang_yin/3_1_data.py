@@ -221,9 +221,10 @@ lab.figure(fig, caption, sets)
 # one person have a long tail, which reaches as far as the pairs of strangers.
 #
 # In PIE the histograms almost coincide: distance mostly measures something other than identity, such as the light. Yet
-# most nearest neighbours are right. With 170 images of each person, there is usually another of the same person in
-# nearly the same light, and these few pairs make the small excess at the left end. In a set like that, distance
-# helps only through the very nearest neighbours, and so only if the set is densely sampled.
+# most nearest neighbours are right. Even with the 44 or so images of each person that we drew from the 170, there is
+# usually another of the same person in nearly the same light, and these few pairs make the small excess at the left
+# end. In a set like that, distance helps only through the very nearest neighbours, and so only if the set is densely
+# sampled.
 #
 # ### Duplicate images
 #

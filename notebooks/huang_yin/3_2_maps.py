@@ -146,7 +146,8 @@ lines = {"straight": f[:, None], "folded": np.abs(f[:, None] - 0.005)}
 
 # %% [markdown]
 # The straight line keeps the factor. On the folded line the neighbours' values have opposite signs and nearly cancel,
-# so they predict no better than the mean, although the line is as smooth as before. Now the two embeddings of the head:
+# so they predict even worse than the mean, although the line is as smooth as before. Now the two embeddings of the
+# head:
 
 # %%
 kept = {

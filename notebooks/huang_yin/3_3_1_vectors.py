@@ -16,8 +16,8 @@
 # boxes for now, and the [glossary](../../docs/glossary.md) has the terms.
 #
 # **Two of our choices matter from the start.** Every reduction learns from the training images only. And our LPP uses
-# their labels, because the paper's numbers fit that, although it calls its methods unsupervised. The other choices are
-# listed at the end.
+# their labels, because the paper's numbers fit that, although it calls its methods unsupervised. With labels it keeps
+# one dimension fewer than there are people: 39 on ORL and 14 on Yale. The other choices are listed at the end.
 
 # %% tags=["hide-input"]
 import warnings
@@ -309,7 +309,9 @@ lab.table(first, f"The first of the {len(scores)} rows of scores.", sets[0])
 #
 # Each cell has our mean and standard deviation over the splits, and the paper's mean at the bottom. In each row the
 # best method is marked, and the others carry the *p-value* of the paper's t-test against it. A small p-value says that
-# the luck of the splits would seldom make so large a gap. A cell whose settings you change loses the paper's number.
+# the luck of the splits would seldom make so large a gap. On ORL most of our p-values are small, unlike the paper's.
+# One reason is that we draw 30 splits, not 10, and more splits of the same images shrink a p-value without making the
+# gap any larger. A cell whose settings you change loses the paper's number.
 
 # %%
 of_paper = scores[~scores.method.isin(OUR_BASELINES)]
@@ -318,10 +320,10 @@ caption = "Table 1. Accuracy (%): mean ± standard deviation over the splits."
 lab.show_scores(TABLE1, table1, caption, tests)
 
 # %% [markdown]
-# **On ORL, read down before you read across.** Going from three training images to six gains PCA eight points or more,
-# which is more than separates any two methods in a row. PCA, KPCA, Isomap and CCA stay close together, while LPP and
-# LLE fall behind as the training set grows. Our CCA leads every row, by about a point. In the paper the winner changes
-# from row to row.
+# **On ORL, read down before you read across.** Going from three training images to six gains PCA about eight to ten
+# points, which is more than separates any two methods in a row. PCA, KPCA, Isomap and CCA stay close together, while
+# LPP and LLE fall behind as the training set grows. Our CCA leads every row, and is on average about a point above PCA.
+# In the paper the winner changes from row to row.
 #
 # **On Yale, look at the spreads.** They are huge, because each split tests another condition, and a face lit from the
 # side is hard for every method. LPP leads all four rows, as in the paper, but it is the only reduction that was told
@@ -393,8 +395,8 @@ lab.show_gains(TABLE1, scores)
 #
 # Whitening is the telling one. It hurts on ORL, where the leading components carry identity. On PIE with NN it gains
 # nearly as much as LPP, and more than any nonlinear method. There the leading components are mostly changes of light,
-# and whitening takes away their weight. So the largest gain in Table 1 can be had with a linear method and no labels,
-# and is no evidence of a curved manifold.
+# and whitening takes away their weight. So nearly all of the largest gain on PIE can be had with a linear method and no
+# labels, and is no evidence of a curved manifold.
 #
 # ## Why Isomap's column is so like PCA's
 #

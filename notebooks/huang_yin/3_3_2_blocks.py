@@ -241,8 +241,9 @@ lab.figure(fig, caption, faces, save="figure5")
 
 # %% [markdown]
 # **The feature faces.** BPCA, ViSOM and gViSOM divide the work in the same way: the first is a small copy of the face,
-# and the second marks edges. The SOM's two are both rough, and each has some of the brightness. The paper sees this
-# too, and credits ViSOM's likeness to its keeping distances.
+# and the second marks edges. The SOM's two are both rough, and each has some of the brightness. The paper too finds
+# ViSOM's faces closer to the original than the SOM's, and credits its keeping distances. It also ranks them above
+# BPCA's, which we do not see.
 #
 # **The maps** show why. The blocks form a long, thin cloud. The SOM squeezes its whole square into that cloud, corner
 # to corner, so its rows and its columns both run from dark to bright. ViSOM may not squeeze. Thirty nodes at the
@@ -345,7 +346,7 @@ kept = scores.groupby(["dataset", "method"], sort=False).dimensions.first().unst
 lab.table(kept.rename(NAMES).rename_axis(None), "Numbers kept per image.", digits=0)
 
 # %% [markdown]
-# Unlike in Table 1, the methods do not all keep the same number of dimensions. Bear in mind that on PIE 2DPCA keeps
+# The methods do not all keep the same number of dimensions. Bear in mind that on PIE 2DPCA keeps
 # nearly four times as many as its rivals.
 #
 # Each cell below has our mean and standard deviation over the splits, the p-value of the paper's t-test against the
@@ -410,9 +411,10 @@ lab.judge("2dpca_on_pie", "maps_on_pie", margin=claim_margin)
 # - A map learns for 30,000 steps, from the blocks of a split's training images only.
 # - BPCA is one PCA per image, as the paper words it, with a fixed rule for the signs. The blocks are projected without
 #   subtracting their mean, because that fits the numbers.
-# - 2DPCA reduces the width, as Eq. 4 says.
+# - 2DPCA reduces the width, as Eq. 4 says, and keeps 112 × 5 = 560 numbers on ORL. The paper's text has 92 × 5, which
+#   would reduce the height.
 # - Both forms of soft k-NN were chosen because they fit.
-# - gViSOM is [rebuilt from a description](2_methods_maps.ipynb).
+# - gViSOM is [rebuilt from our memory of its source](2_methods_maps.ipynb).
 #
 # The rule for a match is that of [Table 1](3_3_1_vectors.ipynb).
 

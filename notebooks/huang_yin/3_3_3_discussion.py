@@ -8,7 +8,7 @@
 # |---|---|
 # | Blocks do a little better than vectors, above all with soft k-NN, but keep far more dimensions. | True of ORL with soft k-NN, where raw pixels do as well. On PIE blocks lose heavily. |
 # | The nonlinear methods depend on their settings. | Yes. KPCA, LLE and Isomap do best where they are least local. |
-# | They cost much more than PCA as the data grows, while the self-organising maps stay cheap. | The order is right, but at these sizes the worst takes seconds. |
+# | They cost much more than PCA as the data grows, while the self-organising maps stay cheap. | They do grow faster, but at these sizes the worst takes seconds. |
 #
 # Read [3.3.1](3_3_1_vectors.ipynb) and [3.3.2](3_3_2_blocks.ipynb) first. A *vector method* reduces a whole image at
 # once, and a *block method* each small patch by itself. The [glossary](../../docs/glossary.md) has the other terms.
@@ -89,7 +89,9 @@ with lab.optional():
 # %% [markdown]
 # On ORL and Yale blocks are about a point ahead, and on ORL with soft k-NN several points, just as the paper says. But
 # on PIE, whose small images leave few blocks, they lose more than they gain elsewhere. The paper's own tables show that
-# loss too. So by [our rule](../../docs/claims.md) the general claim fails, and the particular one holds.
+# loss too. So by [our rule](../../docs/claims.md) the general claim fails, and the particular one holds. That is
+# without AR, where the paper's blocks lead by almost four points. With its numbers for AR, the average would be about
+# zero.
 
 # %%
 lab.judge("blocks", "blocks_with_soft_vote", margin=claim_margin)
@@ -330,11 +332,11 @@ for method in timed:
 lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 
 # %% [markdown]
-# The paper's order is right. PCA grows a little faster than $N$, and the four nonlinear methods roughly like $N^2$, so
-# ten times the images would take about a hundred times as long. Isomap falls short of $N^3$ because at the paper's
-# radius nearly every pair is joined, and ours searches for paths only between the others. Two kinds of method grow more
-# slowly than $N$ here. The maps learn for a fixed number of steps, and LPP solves an eigenproblem whose size is at most
-# the number of pixels.
+# The exponents come in the paper's order, though the times do not: our maps are faster than PCA, and Isomap than LLE.
+# PCA grows a little faster than $N$, and the four nonlinear methods roughly like $N^2$, so ten times the images would
+# take about a hundred times as long. Isomap falls short of $N^3$ because at the paper's radius nearly every pair is
+# joined, and ours searches for paths only between the others. Two kinds of method grow more slowly than $N$ here. The
+# maps learn for a fixed number of steps, and LPP solves an eigenproblem whose size is at most the number of pixels.
 #
 # ## Things to try
 #
@@ -346,7 +348,8 @@ lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 # <details><summary>Answer</summary>
 #
 # Yes. Blocks and pixels make 6 and 5 mistakes with one seed, and 4 and 6 with the other. What holds every time is that
-# both gain from soft k-NN, and PCA, with 14 and 11 mistakes, does not.
+# both gain from soft k-NN, while PCA gains little or nothing: it still makes 14 mistakes with one seed and 11 with the
+# other.
 #
 # </details>
 #

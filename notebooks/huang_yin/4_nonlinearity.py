@@ -318,10 +318,10 @@ with lab.optional():
     lab.figure(fig, caption, tested, save="figure7")
 
 # %% [markdown]
-# The five methods that use no labels rise together and level off at about 40 dimensions. On ORL, CCA lies a little
-# above PCA from 10 dimensions on, ISOMAP a little below, and LLE is the slowest to rise. On Yale the five are hard to
-# tell apart. Its band is wide because some of its conditions are hard for every method, so it is no yardstick for the
-# *difference* between two methods. For that we use the paired intervals below.
+# The five methods that use no labels rise together and level off at about 40 dimensions, except LLE on ORL. On ORL, CCA
+# lies a little above PCA from 10 dimensions on, ISOMAP a little below, and LLE is the slowest to rise. On Yale the five
+# are hard to tell apart. Its band is wide because some of its conditions are hard for every method, so it is no
+# yardstick for the *difference* between two methods. For that we use the paired intervals below.
 #
 # LPP's curve is a case apart. Ours builds its graph from the labels, because only that comes near the paper's
 # [Table 1](3_3_1_vectors.ipynb), so its lead on Yale is no success of an unsupervised method. With labels it has one
@@ -331,10 +331,11 @@ with lab.optional():
 #
 # ### Two claims about the curves
 #
-# The paper reads two things off this figure: every method needs enough dimensions, and given enough, PCA keeps up. We
-# judge each by the project's [rule for claims](../../docs/claims.md). It takes the gain in points of accuracy on the
-# same test images, with a 95% interval. "Beats" needs the whole interval above zero, and "does not beat" needs all of
-# it below a margin. Where a claim covers several methods, the intervals are widened to hold for all at once.
+# The paper's three observations on this figure come down to two: every method needs enough dimensions, and given
+# enough, PCA keeps up. We judge each by the project's [rule for claims](../../docs/claims.md). It takes the gain in
+# points of accuracy on the same test images, with a 95% interval. "Beats" needs the whole interval above zero, and
+# "does not beat" needs all of it below a margin. Where a claim covers several methods, the intervals are widened to
+# hold for all at once.
 
 # %%
 with lab.optional():

@@ -159,8 +159,8 @@ lab.judge("blocks", "blocks_with_soft_vote", "visom_and_som", margin=claim_margi
 
 # %% [markdown]
 # Blocks gain a little on the large images of ORL and Yale, and lose a lot on the small ones of PIE. The verdict on the
-# average is thus PIE's doing. Their one clear win comes with the soft k-NN classifier, and
-# [section 3.3.3](3_3_3_discussion.ipynb) finds that raw pixels share it. The cost needs no test:
+# average is thus PIE's doing, and lacks AR, where the paper's blocks gain most. Their one clear win comes with the soft
+# k-NN classifier, and [section 3.3.3](3_3_3_discussion.ipynb) finds that raw pixels share it. The cost needs no test:
 
 # %% tags=["hide-input"]
 with lab.optional():
@@ -262,11 +262,12 @@ for name, pca in {"Online": incremental, "Exact": PCA(5).fit(X)}.items():
 # 1. **Try PCA first, and no reduction at all.** They need next to no tuning, and on these faces they are hard to beat.
 # 2. **A good picture is not a good recogniser.** Unrolling one person's manifold and telling many people apart are
 #    different tasks.
-# 3. **Compare with more than one classifier.** The largest gain in Table 1 is there with one and gone with the others.
+# 3. **Compare with more than one classifier.** The large gains on PIE are there with the nearest neighbour, and gone
+#    with the other three.
 # 4. **Give a gain its interval.** On a set as small as Yale, even several points may be luck.
 #
-# These are lessons from three small, aligned sets of grey faces. The [second look](../beyond/second_look.ipynb) asks
-# whether they survive a stricter contest, with settings chosen on the training images alone.
+# These are lessons from three small sets of grey, nearly frontal faces. The [second look](../beyond/second_look.ipynb)
+# asks whether they survive a stricter contest, with settings chosen on the training images alone.
 #
 # ## The record
 #

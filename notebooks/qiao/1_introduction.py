@@ -258,9 +258,9 @@ lab.figure(fig, f"{caption} Below, histograms of the test samples along it.")
 #
 # <details><summary>Answer</summary>
 #
-# At 0.01 RDA scores 66%, hardly better than LDA. At a million it scores 96%, just as at 100. A huge ridge leaves only
-# the line through the class means, and for round clouds that is the best direction there is. Real data are not round,
-# so there the ridge can also be too large.
+# At 0.01 RDA scores 66%, a third of the way from LDA to its best. At a million it scores 96%, just as at 100. A huge
+# ridge leaves only the line through the class means, and for round clouds that is the best direction there is. Real
+# data are not round, so there the ridge can also be too large.
 #
 # </details>
 #

@@ -4,7 +4,7 @@
 # The paper meets each method on its own ground. LapLDA was introduced on six benchmark tables with every label known,
 # and SDA on faces with one label per person, so those are the data here too. This notebook shows what the samples are
 # and how they are divided into training and test sets. Our files have the sizes of the paper's Table 1, apart from one
-# entry that we take for a misprint.
+# entry that we take for a slip.
 #
 # Keep two lessons of [section 2](2_methods.ipynb) in mind: LDA fails when it has few training samples for each feature,
 # and a graph of neighbours fails when near samples share something other than their class. These data have both
@@ -124,9 +124,9 @@ lab.table(text, "Table 1. The sets and their partitions.", sets, values=table1)
 
 # %% [markdown]
 # The sizes of the partitions are taken from the paper, so they only show that the files are large enough. The real
-# checks are the features, the classes, and Soybean's number of complete rows. The paper's last row is named
-# "Cowboon" and has 25 features. Its Table 2 calls the same set Soybean, whose files have 35, so we take both for
-# misprints.
+# checks are the features, the classes, and Soybean's number of complete rows. In our transcript of the paper the last
+# row reads "Cowboon", with 25 features. Table 2 calls the same set Soybean, whose files have 35, so we take both for
+# slips of the print or the transcript.
 #
 # ## How hard are they?
 #

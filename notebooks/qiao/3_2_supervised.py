@@ -5,9 +5,9 @@
 # penalty helps LDA when samples are few. This section of the paper adds the missing comparison, on six data sets with
 # every label known, and finds that **LapLDA does not beat RDA, whose penalty is the simplest of all**.
 #
-# We find the same, and every cell of our Table 2 lies within 3 points of the paper's. RDA's lead is clear only on the
-# two sets with hundreds of features or more. And on the digits, where it is largest, no projection does as well as the
-# raw pixels.
+# We find the same, and every cell of our Table 2 lies within 3 points of the paper's. RDA's lead exceeds a point only
+# on the two sets with hundreds of features or more. And on the digits, where it is largest, no projection does as well
+# as the raw pixels.
 #
 # We first do the experiment once by hand, and then let the library repeat it. The methods are explained in
 # [section 2](2_methods.ipynb), and the data in [3.1](3_1_data.ipynb).
@@ -144,9 +144,9 @@ for alpha, score in zip(ours.alphas, search.cv_results_["mean_test_score"]):
     print(f"α = {alpha:<6g} {score:.1%} in cross-validation")
 
 # %% [markdown]
-# The score rises and falls again. With too small an $\alpha$ RDA is still LDA, and with too large a one it uses nothing
-# but the class means. `LapLDACV` does the same search for `LapLDA`, only faster. Now each method meets the test rows,
-# once.
+# The score rises and then levels off. With too small an $\alpha$ RDA is still LDA. With a very large one it uses
+# nothing but the class means, and on these digits that does no harm. `LapLDACV` does the same search for `LapLDA`, only
+# faster. Now each method meets the test rows, once.
 
 # %%
 tuned = LapLDACV(ours.alphas, [ours.n_neighbors], energy=ours.energy, cv=ours.n_folds)
@@ -332,7 +332,8 @@ with lab.optional():
 # %% [markdown]
 # LapLDA with its fixed graph is nowhere clearly ahead of RDA. With a tuned graph it is so on Letter alone, by about
 # half a point. The paper makes three claims about these two methods, and the same rule judges each. Where a claim
-# covers several comparisons, their intervals are widened so that they hold together.
+# covers several comparisons, their intervals are widened so that they hold together, and each end of the quoted
+# interval may come from another comparison than the one named.
 
 # %%
 lab.judge("rda_on_wide", "rda_on_most", "rda_keeps_up", margin=claim_margin)

@@ -535,9 +535,9 @@ lab.table(by_group, caption, everyone, digits=1)
 
 # %% [markdown]
 # The ten are not unusual: GPDA is behind compact SDA in every group. It again follows whitened PCA with nine
-# components, and with twenty that beats all three. So the reversal comes from the PCA step, whose size is tied to the
-# number of labels. Nine components are too few for these images. Table 3's ranking is one for 68 people, and does not
-# carry over to ten.
+# components, and with twenty that beats all three. So the reversal seems to come from the PCA step, whose size is tied
+# to the number of labels. Nine components are too few for whitening to work, though compact SDA copes with them. Table
+# 3's ranking is one for 68 people, and does not carry over to ten.
 #
 # ## Things to try
 #

@@ -306,7 +306,7 @@ St = np.cov(Z[part.train].T)
 def nearest_labelled(S):
     """For each test image, the labelled one that is nearest after Eq. 8."""
     L = np.diag(S.sum(axis=1)) - S
-    _, W = linalg.eigh(Z[seen].T @ L @ Z[seen], St)  # upside down, as St is regular
+    _, W = linalg.eigh(Z[seen].T @ L @ Z[seen], St)  # Eq. 8 upside down
     projected = Z @ (W / linalg.norm(W, axis=0))
     classifier = KNeighborsClassifier(1).fit(projected[part.train], y[part.train])
     return part.train[classifier.kneighbors(projected[part.test])[1][:, 0]]
@@ -465,9 +465,9 @@ for k, scale in product((2, 20), (0.25, 4)):
     )
 
 # %% [markdown]
-# The error follows the weight that lies on wrong edges. Now the whole grid, on five partitions of every set: LapLDA on
-# the tables with $\alpha$ held still, and compact SDA on the faces. The numbers are test *accuracies*, which a user
-# could not see while choosing.
+# At either $k$, the error rises with the weight on wrong edges. Now the whole grid, on five partitions of every set:
+# LapLDA on the tables with $\alpha$ held still, and compact SDA on the faces. The numbers are test *accuracies*, which
+# a user could not see while choosing.
 
 
 # %% tags=["hide-input"]
@@ -539,7 +539,7 @@ lab.figure(fig, f"{caption} distances. The darker a cell, the more that choice c
 # Each needs only the cells that work by hand. Make a guess before you open an answer.
 #
 # **1. Set `n_per_sheet = 450`.** Use the table of points needed to predict whether LapLDA now copes with $d = 3$, and
-# with $d = 4$.
+# with $d = 4$. To check, add 4 to the loop of the draw by hand.
 #
 # <details><summary>Answer</summary>
 #

@@ -8,8 +8,8 @@
 #
 # | Remedy | The paper reports | We find |
 # |---|---|---|
-# | Delete the edges between classes | About 2 points on the two largest tables | No gain that we can tell from chance |
-# | Discard the leading principal components | SDA's error falls by 13 points | It falls by 20 |
+# | Delete the edges between classes | About 2 points on the two largest tables | No clear gain on those two, and about a point on Letter |
+# | Discard the leading principal components | SDA's error falls by 13 points | It falls by 20, of which 13 are due to the discarding |
 # | Build the graph by sparse mixes, or learn it | No experiment | Both beat the nearest neighbours, by less than it first seems |
 #
 # You need LapLDA and SDA from [section 2](2_methods.ipynb), and the one-label task of [section
@@ -340,7 +340,7 @@ names = ["lit from the left", "lit from the right", "a stranger"]
 lab.table(pd.DataFrame(found, names), "Three images, as seen from the target.", TOY)
 
 # %% [markdown]
-# The stranger is passed over, since nothing could cancel that third pixel. From here `SPP` goes on like LLE. It keeps
+# The stranger is passed over, since nothing could cancel that third pixel. From here `SPP` keeps
 # the directions in which the mixes stay most accurate, by minimising $\lVert (I - S)X\mathbf{w} \rVert^2$ at a fixed
 # $\lVert X\mathbf{w} \rVert^2$, with the samples as the rows of $X$. That is the eigenproblem
 #
@@ -360,8 +360,9 @@ lab.table(pd.DataFrame(found, names), "Three images, as seen from the target.", 
 # \sum_{ij} s_{ij} \lVert W^\top(\mathbf{x}_i - \mathbf{x}_j) \rVert^2 + \eta \sum_{ij} s_{ij} \ln s_{ij},
 # $$
 #
-# with $\sum_j s_{ij} = 1$ and $W^\top X^\top X W = I$. The first term is LPP's. Alone, it would put each row's whole
-# weight on one neighbour, and the second term spreads it. We minimise by taking turns.
+# with $\sum_j s_{ij} = 1$ and $W^\top X^\top X W = I$. The first term is LapLDA's graph penalty. To minimise it alone,
+# without labels, is *locality preserving projection* ([LPP](../huang_yin/2_methods.ipynb)). Alone, it would put each
+# row's whole weight on one neighbour, and the second term spreads it. We minimise by taking turns.
 #
 # 1. **Hold $W$.** With $d_{ij}$ the projected distance and a Lagrange multiplier $\mu_i$ for the row's sum, the
 #    derivative by $s_{ij}$ is $d_{ij}^2 + \eta(\ln s_{ij} + 1) - \mu_i$. It vanishes at

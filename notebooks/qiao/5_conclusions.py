@@ -7,9 +7,9 @@
 # | The paper concludes | We find |
 # |---|---|
 # | A plain ridge does as well as the graph, or better | The same. RDA leads LapLDA by about a point on average. |
-# | With one label per person, GPDA beats SDA | The same, by 13 points. But whitening alone gives most of that. |
+# | With one label per person, GPDA beats SDA | The same, by 13 points on average, though compact SDA draws level with 29 unlabelled images. Whitening alone gives most of the lead. |
 # | The graph fails through high dimension, wrong edges and its settings | Each can be made to show. On faces, wrong edges cost over 20 points. |
-# | Prior knowledge mends the graph | Knowledge of lighting does. For the labels we cannot confirm a gain. |
+# | Prior knowledge mends the graph | Knowledge of lighting does. The labels gain a point on Letter, but not where the paper says. |
 #
 # This notebook runs no experiment, and can be read before the others as a summary. It reads what they saved, and judges
 # each claim by [one rule](../../docs/claims.md). A *gain* is one method's accuracy minus another's, in percentage
@@ -76,15 +76,16 @@ if card.provisional.any():
 fig, (left, right) = plt.subplots(1, 2, figsize=(7.4, 4.1))
 agreement_plot(left, card[card.table != "qiao/table3"])
 agreement_plot(right, card[card.table == "qiao/table3"], what="error (%)")
+left.legend(loc="lower right", fontsize=7.5, handletextpad=0.2, labelspacing=0.2)
 left.set_title("Tables 2 and 4")
 right.set_title("Table 3")
 caption = "Ours against the paper's. Perfect agreement is the diagonal."
 lab.figure(fig, caption, save="agreement")
 
 # %% [markdown]
-# Every mark lies near the diagonal, and only one cell misses by more than 3 points. So we may take our experiments to
-# be the paper's. A few conventions that it leaves open were chosen because they fit; [other
-# readings](../beyond/readings.ipynb) says which, and tests the likely causes of the gaps.
+# Every mark lies near the diagonal, and only one cell misses by more than 3 points. So our experiments are near the
+# paper's, though the small gains of Table 4 do not come back. A few conventions that it leaves open were chosen because
+# they fit; [other readings](../beyond/readings.ipynb) says which, and tests the likely causes of the gaps.
 #
 # ## Simple methods are enough
 #
@@ -123,7 +124,7 @@ with lab.optional():
 with lab.optional():
     wrong = lab.result("qiao/wrong_edges").wrong
     shares = f"From {wrong.min():.0f}% to {wrong.max():.0f}%"
-    lab.say(f"{shares} of the edges join two classes, depending on the set.")
+    lab.say(f"{shares} of the edges join two classes, by set and sample size.")
 lab.judge("wrong_edges", margin=claim_margin)
 
 # %% [markdown]
@@ -150,8 +151,8 @@ lab.judge("class_specific", "pruning", "sparse_graph", margin=claim_margin)
 
 # %% [markdown]
 # The remedy that helps most is the one that brings in knowledge from outside the data. "Inconclusive" on the first does
-# not mean that labels are useless. It means that any gain is too small for these sets to show: at most 0.7 points on 20
-# Newsgroups, where the paper reports 2.2.
+# not mean that labels are useless. It means that any gain on the two wide sets is too small to show: at most about a
+# point, where the paper reports two.
 #
 # ## What the paper does not say
 #
@@ -197,6 +198,8 @@ with lab.optional():
 # 4. **Keep "no reduction" in the table.**
 #
 # ## All of the paper's claims
+#
+# The rows on deleted edges and on the sparse graph are our tests of points that the paper only argues.
 
 # %% tags=["hide-input"]
 caption = "The gain is that of the first-named side, in the comparison that decides."

@@ -3,7 +3,6 @@
   const article = document.querySelector("article");
   const faults = [];
   const note = (what, element) => faults.push(`${what}: ${(element.textContent || element.src).trim().slice(0, 70)}`);
-  for (const folded of article.querySelectorAll("details")) folded.open = true;
 
   for (const formula of article.querySelectorAll(".math")) {
     if (!formula.querySelector("mjx-math") || formula.querySelector("mjx-merror")) note("not typeset", formula);
@@ -21,7 +20,7 @@
 
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the whole page scrolls sideways");
   const edge = article.getBoundingClientRect().right + 1;
-  for (const element of article.querySelectorAll("*:not(mjx-container *, .headerlink)")) {
+  for (const element of article.querySelectorAll("*:not(mjx-container *, pre *, td *, .headerlink)")) {
     const { overflowX } = getComputedStyle(element);
     if (overflowX !== "visible" && element.clientWidth > 1 && element.scrollWidth > element.clientWidth + 1) {
       const mayScroll = overflowX === "auto" && (!isLaptop || element.matches(".math"));

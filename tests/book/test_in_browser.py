@@ -50,7 +50,7 @@ def visit(tab, address, site=SITE):
 
 def faults(tab, screen):
     tab.set_viewport_size(screen)
-    tab.evaluate(FAULTS, True)  # which unfolds everything
+    tab.evaluate("document.querySelectorAll('article details').forEach(folded => folded.open = true)")
     tab.evaluate(TWO_FRAMES)
     return tab.evaluate(FAULTS, screen is LAPTOP)
 

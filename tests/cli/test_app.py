@@ -40,8 +40,8 @@ def test_with_no_data_and_no_network(command, tmp_path):
     ]
     shown = [o.data for o in outputs if "data" in o]
     captions = [d["text/plain"] for d in shown if "image/png" in d or "<table" in d.get("text/html", "")]
-    [toy_case] = [caption for caption in captions if "STAND-IN" not in caption]  # it uses no data set
-    assert toy_case.startswith("How far A and B") and len(captions) > 5
+    toy_table, toy_picture = [caption for caption in captions if "STAND-IN" not in caption]  # they use no data set
+    assert toy_table.startswith("How far A and B") and "a toy case" in toy_picture and len(captions) > 5
     assert not any("Computing" in o.get("text", "") or "**Supported" in str(o) for o in outputs)
     record = json.loads((tmp_path / "out/run.json").read_text())
     assert (record["status"], record["data"]["orl"]["origin"]) == ("finished", "standin")

@@ -156,7 +156,7 @@ def test_a_saved_parameter_does_not_reach_a_command(tmp_path, capsys, no_kernel,
 
 def test_an_edited_copy_runs_beside_its_original_and_overwrites_nothing(tmp_path, command):
     source = ours()["qiao/3_1_data"].path.read_text(encoding="utf-8")
-    edited = re.sub(r"datasets: TableSets = .*", 'datasets = ["soybean"][:1]', source)
+    edited = re.sub(r"datasets: TableSets = \[[^]]*\]", 'datasets = ["soybean"][:1]', source)
     (tmp_path / "mine.py").write_text(edited.partition("# ## Faces under")[0], encoding="utf-8")
     (tmp_path / "other.py").write_text(edited.replace("soybean", "letter").partition("# ## Faces under")[0], "utf-8")
     done = command("run", "mine.py", "other.py", "--data", "standin", "--out", "out")

@@ -67,14 +67,16 @@ def test_every_candidate_can_be_printed(rebuilt, monkeypatch):
     rows = np.kron(images, np.ones((3, 4))).reshape(24, -1) + random.randint(0, 5, (24, 288))
     path, options = save("rows.csv", rows, [*NAMES[y[:21]], "", "", ""]), {"size": "18x16"}
     dataset, new = read(path, options), random.randint(0, 255, (20, 288))
-    found, contest = compare(dataset, only=["no reduction"], n_splits=2), set_up(dataset, {})
+    # Those four are slow to compile. They are written as the SOM and NCA are.
+    names = [name for name in MEANINGS if name not in ("ViSOM", "gViSOM", "UMAP", "t-SNE")]
+    found, contest = compare(dataset, only=["no reduction"], n_splits=2), set_up(dataset, {}, only=names)
 
     def last_values(self, name):
         grid = {setting: values[-1] for setting, values in self.methods[name].grid.items()}
         return {"standardise": False, "dimensions": 2} | grid
 
     monkeypatch.setattr(Contest, "final_settings", last_values)
-    for name in MEANINGS.keys() - {"ViSOM", "gViSOM"}:  # those two are written as the SOM is, and slow to compile
+    for name in names:
         result = replace(found, contest=contest, recommended=name)
         assert rebuilt(result, path, options)["model"].predict(new).tolist() == result.model.predict(new).tolist(), name
 

@@ -1,6 +1,7 @@
 """What a reader does to our notebooks in JupyterLab."""
 
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -68,3 +69,16 @@ def test_a_changed_rerun_shows_no_false_number_and_no_verdict(real, kernel, show
     kernel(name).run(**values)
     assert not re.search(r"\b(nan|inf)\b|\*\*(Supported|Contradicted|Inconclusive)", words(shown))
     assert "Not run" in words(shown)
+
+
+@pytest.mark.parametrize("has_extras", [False, True], ids=["no extras", "no model"])
+def test_today_runs_the_rest_and_says_what_it_left_out(kernel, shown, monkeypatch, extra, has_extras):
+    if has_extras:
+        extra("pretrained")
+    for module in ["umap", "openTSNE"] if has_extras else ["umap", "openTSNE", "torch", "transformers"]:
+        monkeypatch.setitem(sys.modules, module, None)
+    values = dict(data="standin", profile="quick", datasets=["orl"], dimensions=[2], model="nobody/nothing")
+    scores = kernel("beyond/today").run(**values)["scores"]
+    assert {"PCA", "NCA"} <= set(scores.method) and "UMAP" not in set(scores.method) and set(scores.input) == {"pixels"}
+    reason = "could not be fetched" if has_extras else "[pretrained]"
+    assert all(text in words(shown) for text in ("[modern]", reason, "Not run"))
