@@ -10,6 +10,7 @@ import pandas as pd
 
 from subspace_lab.experiments.differences import accuracy
 from subspace_lab.notebook.display import VALUES
+from subspace_lab.notebook.explorable import SLIDER
 from subspace_lab.papers.today import WOBBLE
 from subspace_lab.report.tables import read_table
 
@@ -59,7 +60,9 @@ def differences(stored: list[Any], fresh: list[Any]) -> list[str]:
             found.append(text_difference(a[VALUES]["values"], b[VALUES]["values"], tolerance, rounded=False))
         elif "image/png" in a:
             found.append("a picture that carries no values: show it with LabBook.figure")
-        found += [text_difference(a[kind], b[kind], tolerance) for kind in a if kind.startswith("text/")]
+        # An explorable's HTML holds its pictures, whose last bits differ between processors.
+        texts = ["text/plain"] if SLIDER in a else [kind for kind in a if kind.startswith("text/")]
+        found += [text_difference(a[kind], b[kind], tolerance) for kind in texts]
     return [difference for difference in found if difference]
 
 

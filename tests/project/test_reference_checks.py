@@ -12,12 +12,13 @@ from dataclasses import replace
 import nbformat
 import pytest
 from jupytext import TextFileContentsManager
-from tools.outputs import TODAYS_RECORDS, folder_differences, text_difference
+from tools.outputs import TODAYS_RECORDS, differences, folder_differences, text_difference
 from tools.reference import MASTERS, pair_problems, reference_problems
 
 from subspace_lab.cli.execution import build, execute
 from subspace_lab.notebook.catalogue import ours
 from subspace_lab.notebook.display import VALUES
+from subspace_lab.notebook.explorable import Explorable
 from subspace_lab.places import FIGURES, NOTEBOOKS, ROOT
 from subspace_lab.report.tables import read_table, write_table
 
@@ -97,6 +98,15 @@ def test_records_are_compared_whole_or_as_far_as_a_quick_run_goes(tmp_path, firs
         (tmp_path / folder / "t_samples.csv.gz").write_bytes(gzip.compress(lines.encode()))
     assert len(folder_differences(tmp_path / "stored", tmp_path / "fresh")) == n_faults
     assert len(folder_differences(tmp_path / "stored", tmp_path / "nothing", tmp_path / "quick")) == n_faults
+
+
+def test_an_explorable_is_compared_by_its_values_and_not_its_pixels():
+    def outputs(picture, values):
+        bundle = Explorable("k", ["1"], 0, 10, 10, "A caption.", [picture]).bundle()
+        return [{"data": bundle | {"text/plain": "A caption.", VALUES: {"values": values}}}]
+
+    assert differences(outputs("AAAA", "0.5"), outputs("BBBB", "0.5")) == []
+    assert len(differences(outputs("AAAA", "0.5"), outputs("AAAA", "0.6"))) == 1
 
 
 @pytest.mark.parametrize("method, n_faults", [("none", 0), ("UMAP", 1), ("PCA", 1)])
