@@ -65,8 +65,7 @@ def test_with_nowhere_to_write_the_package_imports_and_runs(tmp_path):
     places = ["SUBSPACE_LAB_CACHE", "NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"]
     environment = os.environ | dict.fromkeys(places, str(tmp_path / "file" / "folder"))
     program = (
-        "import numpy as np; from subspace_lab.methods.map_loops import _least;"
-        "print(_least(np.float32([3, 1, 2])), _least.stats.cache_path)"
+        "from subspace_lab.methods.curvilinear_loops import _weight;print(_weight(0.0, 2.0), _weight.stats.cache_path)"
     )
     done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
-    assert (done.stdout.split(), done.stderr) == (["1", "None"], "")
+    assert (done.stdout.split(), done.stderr) == (["1.0", "None"], "")

@@ -91,10 +91,18 @@ def check_positive(name: str, value: Any, zero: bool = False, most: float = sys.
         raise UsageError(f"{name}={value!r} is not possible: use a number {allowed}.")
 
 
+def _memory_limit() -> float:
+    return float(os.environ.get("SUBSPACE_LAB_MEMORY_GB", "4"))
+
+
+def most_rows(copies: int = 4) -> int:
+    """The largest n at which so many n x n matrices stay within the memory limit."""
+    return int((_memory_limit() * 1e9 / (8 * copies)) ** 0.5)
+
+
 def check_square_fits(n: int, who: str, copies: int = 4) -> None:
     """Refuse a job whose n x n matrices would pass the memory limit, before any is allocated."""
-    limit = float(os.environ.get("SUBSPACE_LAB_MEMORY_GB", "4"))
-    most = int((limit * 1e9 / (8 * copies)) ** 0.5)
+    limit, most = _memory_limit(), most_rows(copies)
     if n > most:
         raise UsageError(
             f"{who} needs {n} x {n} matrices, about {8 * copies * n * n / 1e9:.1f} GB. The limit is {limit:g} GB, "

@@ -1,6 +1,7 @@
 """The four classifiers of Huang & Yin, section 3.3."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from subspace_lab.methods import vote_loops
 from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_count, check_positive, validated
 from subspace_lab.methods.discriminant import RDA
 from subspace_lab.methods.graphs import neighbours
+from subspace_lab.methods.lanes import tiled
 
 VOTES = ("log", "city-block", "confidence")
 SVM_ITERATIONS = 10**8  # for each pair of classes; without a limit, a huge C never returns
@@ -157,20 +159,33 @@ class LinearSVM(_Classifier):
     def _fit(self, X: Array, y: Array) -> None:
         check_positive("C", self.C, most=HUGE)
         self._mean, self._sd = X.mean(axis=0), X.std() or 1.0
-        self._svc = SVC(kernel="linear", C=self.C, tol=1e-6, max_iter=SVM_ITERATIONS)
+        Z = (X - self._mean) / self._sd
+        is_wide = len(Z) <= 40 * Z.shape[1] and len(Z) <= 5000  # one matrix product then beats libsvm's many small ones
+        svc = SVC(kernel="precomputed" if is_wide else "linear", C=self.C, tol=1e-6, max_iter=SVM_ITERATIONS)
         with as_usage_error(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            self._svc.fit((X - self._mean) / self._sd, y)
-        if self._svc.fit_status_ != 0:
+            svc.fit(Z @ Z.T if is_wide else Z, y)
+        if svc.fit_status_ != 0:
             raise UsageError(f"C={self.C!r} is too large for classes that overlap: the solver does not converge.")
+        self._normals, self._offsets = _hyperplanes(svc, Z)
 
     def _predict(self, X: Array) -> Array:
         # One product with the hyperplanes, where SVC.predict would visit every support vector for every sample.
-        margins = (X - self._mean) / self._sd @ self._svc.coef_.T + self._svc.intercept_
+        margins = (X - self._mean) / self._sd @ self._normals.T + self._offsets
         first, second = np.triu_indices(len(self.classes_), 1)
-        if len(self.classes_) == 2:
-            margins = -margins  # scikit-learn flips the sign for two classes
         winners = np.where(margins > 1e-9, first, second)
         return np.array([np.bincount(votes).argmax() for votes in winners])
+
+
+def _hyperplanes(svc: SVC, Z: Array) -> tuple[Array, Array]:
+    """The normal and the offset for each pair of classes, positive on the first one's side.
+
+    `dual_coef_` has a column for each support vector, class by class, and a row for each of the other classes.
+    """
+    by_class = np.split(np.arange(len(svc.support_)), np.cumsum(svc.n_support_)[:-1])
+    parts = np.array([svc.dual_coef_[:, own] @ Z[svc.support_[own]] for own in by_class])
+    first, second = np.triu_indices(len(parts), 1)
+    sign = -1 if len(parts) == 2 else 1  # scikit-learn flips it for two classes
+    return sign * (parts[first, second - 1] + parts[second, first]), sign * svc.intercept_
 
 
 class SoftKNN(_Classifier):
@@ -232,16 +247,20 @@ class SoftKNN(_Classifier):
             )
         super()._fit(X, y)
 
-    def _totals(self, queries: Array, columns: Array) -> Array:
-        if self.vote == "city-block":
-            return vote_loops.city_block_sums(queries, columns)
-        sums = vote_loops.log_sums if self.vote == "log" else vote_loops.doubt_sums
-        return sums(queries, columns, self.group_size)
+    def _totals(self, X: Array) -> Iterator[Array]:
+        """Each training sample's total, for a few queries at a time."""
+        train = tiled(self._X) if self.vote == "city-block" else np.ascontiguousarray(self._X.T)
+        for batch in gen_batches(len(X), 32):
+            queries = np.ascontiguousarray(X[batch])
+            if self.vote == "city-block":
+                yield vote_loops.city_block_sums(queries, train)[:, : len(self._X)]
+            else:
+                sums = vote_loops.log_sums if self.vote == "log" else vote_loops.doubt_sums
+                yield sums(queries, train, self.group_size)
 
     def _predict(self, X: Array) -> Array:
-        columns, winners = np.ascontiguousarray(self._X.T), []
-        for batch in gen_batches(len(X), 32):
-            totals = self._totals(np.ascontiguousarray(X[batch]), columns)
+        winners = []
+        for totals in self._totals(X):
             # Of totals that are equal up to rounding the first wins: LLE puts images with equal neighbours on one point
             lowest = totals.min(axis=1) + 1e-10 * totals.max(axis=1)
             winners.append(np.argmax(totals <= lowest[:, None], axis=1))

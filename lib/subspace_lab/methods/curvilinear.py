@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import ortho_group
-from sklearn.utils import gen_batches
 
+from subspace_lab.methods import curvilinear_loops
 from subspace_lab.methods.base import (
     MOST_STEPS,
     Array,
@@ -14,79 +14,14 @@ from subspace_lab.methods.base import (
     check_below_samples,
     check_count,
     check_square_fits,
-    compiled,
     random_generator,
 )
 from subspace_lab.methods.eigen import available, span
-from subspace_lab.methods.graphs import smallest, squared_distances
+from subspace_lab.methods.graphs import distances_in_batches, shared_distances, smallest
 
 RATES = (0.5, 0.005)  # the first and last step size
 RADII = (1.0, 0.05)  # the first and last radius of F, in mean distances between samples
-TILE = 64  # points that move together, few enough to stay in the processor's first cache
 PLACING_STEPS = 10
-
-
-@compiled
-def _weight(distance: float, radius: float) -> float:
-    """F = (1 + distance / 16 radius)^-16: close to exp(-distance / radius), but plain arithmetic."""
-    f = radius / (radius + distance * np.float32(1 / 16))
-    f *= f
-    f *= f
-    f *= f
-    return f * f  # type: ignore[return-value]
-
-
-@compiled
-def _move(tile: Array, held: Array, wanted: Array, rate: float, radius: float, pull: Array) -> None:
-    """One step for the points in `tile` (dimensions x points), away from or towards the held point."""
-    pull[:] = 0
-    for f in range(0, len(held), 4):
-        a, b, c, d = held[f], held[f + 1], held[f + 2], held[f + 3]
-        for j in range(len(pull)):
-            p, q, r, s = tile[f, j] - a, tile[f + 1, j] - b, tile[f + 2, j] - c, tile[f + 3, j] - d
-            pull[j] += (p * p + q * q) + (r * r + s * s)
-    for j in range(len(pull)):
-        distance = np.sqrt(pull[j]) + np.float32(1e-6)
-        pull[j] = rate * _weight(distance, radius) * (wanted[j] / distance - np.float32(1))
-    for f in range(len(held)):
-        a = held[f]
-        for j in range(len(pull)):
-            tile[f, j] += pull[j] * (tile[f, j] - a)
-
-
-@compiled
-def _train(tiles: Array, wanted: Array, order: Array, rates: Array, radii: Array) -> None:
-    """Hold each point of `order` in turn and move all others.
-
-    Points move independently once the held points' positions are known. So each run of steps first moves only the
-    points that it will hold, and then takes one tile at a time through the whole run: the same arithmetic as the
-    plain loop, without streaming the embedding through memory at every step.
-    """
-    n_tiles, d, size = tiles.shape
-    pull, scouts = np.empty(size, np.float32), np.empty((d, size), np.float32)
-    held = np.empty((size, d), np.float32)
-    for start in range(0, len(order), size):
-        run = order[start : start + size]
-        for step, i in enumerate(run):
-            scouts[:, step] = tiles[i // size, :, i % size]
-        for step, i in enumerate(run):
-            held[step] = scouts[:, step]
-            _move(scouts, held[step], wanted[i][run], rates[start + step], radii[start + step], pull[: len(run)])
-        for t in range(n_tiles):
-            for step, i in enumerate(run):
-                _move(tiles[t], held[step], wanted[i, t * size :], rates[start + step], radii[start + step], pull)
-
-
-@compiled
-def _placing_weights(squared: Array, wanted: Array, radius: float) -> tuple[Array, Array]:
-    """F and F (X / Y - 1) for new points (rows) against the training points."""
-    F, push = np.empty_like(squared), np.empty_like(squared)
-    for i in range(squared.shape[0]):
-        for j in range(squared.shape[1]):
-            distance = np.sqrt(squared[i, j]) + 1e-6
-            F[i, j] = _weight(distance, radius)
-            push[i, j] = F[i, j] * (wanted[i, j] / distance - 1)
-    return F, push
 
 
 class CurvilinearCA(Reducer):
@@ -157,20 +92,15 @@ class CurvilinearCA(Reducer):
         self._X, self._mean = X.copy(), X.mean(axis=0)
         axes = span(X - self._mean)
         d = available(self.n_components, axes.shape[1], "directions with any variance")
-        D = np.sqrt(squared_distances(X))
+        D = np.sqrt(shared_distances(X))
         self._unit = D.sum() / (n * (n - 1))
         self._axes = axes[:, :d] / self._unit
 
-        # The loop takes whole tiles of points, and four dimensions at a time.
-        start = np.pad((X - self._mean) @ self._axes, ((0, -n % TILE), (0, -d % 4))).astype(np.float32)
-        tiles = np.ascontiguousarray(start.reshape(-1, TILE, start.shape[1]).transpose(0, 2, 1))
-        wanted = np.pad((D / self._unit).astype(np.float32), ((0, 0), (0, -n % TILE)))
         random = random_generator(self.random_state)
         order = np.concatenate([random.permutation(n) for _ in range(self.n_epochs)])
-        rates = np.geomspace(*RATES, len(order)).astype(np.float32)
-        radii = np.geomspace(*RADII, len(order)).astype(np.float32)
-        _train(tiles, wanted, order, rates, radii)
-        self.embedding_ = tiles.transpose(0, 2, 1).reshape(start.shape)[:n, :d].astype(float) * self._unit
+        rates, radii = np.geomspace(*RATES, len(order)), np.geomspace(*RADII, len(order))
+        D /= self._unit
+        self.embedding_ = curvilinear_loops.trained((X - self._mean) @ self._axes, D, order, rates, radii) * self._unit
         if self.rotate and d > 1:
             rotation = ortho_group.rvs(d, random_state=random)
             self.embedding_, self._axes = self.embedding_ @ rotation, self._axes @ rotation
@@ -183,13 +113,16 @@ class CurvilinearCA(Reducer):
     def transform(self, X: ArrayLike) -> Array:
         X = self._new_rows(X)
         fixed, placed = self.embedding_ / self._unit, (X - self._mean) @ self._axes
-        for rows in gen_batches(len(X), 256):
-            Y = placed[rows]  # a view: moving Y moves these rows of `placed`
-            wanted = np.sqrt(squared_distances(X[rows], self._X)) / self._unit
-            for radius in np.geomspace(*RADII, PLACING_STEPS):
-                F, push = _placing_weights(squared_distances(Y, fixed), wanted, radius)
-                Y += (push.sum(axis=1, keepdims=True) * Y - push @ fixed) / F.sum(axis=1, keepdims=True)
-            nearest = smallest(wanted, 1)[:, 0]
-            seen = wanted[np.arange(len(Y)), nearest] < 1e-6
-            Y[seen] = fixed[nearest[seen]]  # a training point keeps its place
+        for rows, squared in distances_in_batches(X, self._X):
+            placed[rows] = _placed(placed[rows], fixed, np.sqrt(squared) / self._unit)
         return placed * self._unit
+
+
+def _placed(Y: Array, fixed: Array, wanted: Array) -> Array:
+    """New points, moved from Y until their distances to the `fixed` points are close to those `wanted`."""
+    for radius in np.geomspace(*RADII, PLACING_STEPS):
+        Y = Y + curvilinear_loops.mean_moves(Y, fixed, wanted, radius)
+    nearest = smallest(wanted, 1)[:, 0]
+    seen = wanted[np.arange(len(Y)), nearest] < 1e-6
+    Y[seen] = fixed[nearest[seen]]  # a training point keeps its place
+    return Y

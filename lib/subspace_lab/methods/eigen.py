@@ -1,14 +1,14 @@
 """The eigenproblems behind the methods, and the rules that make their answers unique."""
 
 import warnings
-from collections.abc import Callable
 
 import numpy as np
 from scipy import linalg
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods.base import Array, check_square_fits
+from subspace_lab.methods.lanczos import lanczos
+from subspace_lab.methods.sharing import shared
 
 NULL = 1e-10  # an eigenvalue below this share of the largest counts as zero
 TIE = 1e-8  # eigenvalues that differ by less than this share count as equal
@@ -91,6 +91,12 @@ def _products(X: Array) -> Array:
     return X @ X.T if X.shape[0] < X.shape[1] else X.T @ X
 
 
+@shared
+def _decomposed(X: Array) -> Array:
+    """The eigenvectors of those products as columns, the largest first, under one row with their eigenvalues."""
+    return np.vstack(linalg.eigh(_products(X), driver="evd"))[:, ::-1]
+
+
 def _rank(values: Array) -> int:
     return int(np.sum(values > NULL * values.max()))
 
@@ -111,8 +117,8 @@ def principal_axes(X: Array, energy: float = 1.0) -> tuple[Array, Array]:
     With `energy` below 1 there are only enough to keep that share of the scatter.
     """
     check_square_fits(min(X.shape), "Finding the span of the data")
-    values, V = linalg.eigh(_products(X), driver="evd")
-    values, V = values[::-1], V[:, ::-1]
+    found = _decomposed(X)
+    values, V = found[0].copy(), found[1:]
     if values[0] <= 0:
         raise UsageError("All samples are equal, so there is nothing to project on.")
     rank = _rank_in_equal_units(X, _rank(values))
@@ -160,18 +166,10 @@ def largest_quotients(A: Array, B: Array, rows: Array | None = None) -> tuple[Ar
     return values[::-1], T @ np.ascontiguousarray(U[:, ::-1])
 
 
-def lanczos(product: Callable[[Array], Array], n: int, count: int) -> tuple[Array, Array]:
-    """The `count` largest eigenvalues and their vectors, of the symmetric map `product` on n numbers."""
-    start = np.random.RandomState(0).standard_normal(n)
-    values, V = eigsh(LinearOperator((n, n), product, dtype=float), count, which="LA", v0=start, tol=1e-11)
-    return values[::-1], V[:, ::-1]
-
-
 def largest_eigenpairs(A: Array, count: int) -> tuple[Array, Array]:
-    """The `count` largest eigenvalues and their vectors. Only the upper triangle of A is read."""
+    """The `count` largest eigenvalues of the symmetric A, and their vectors."""
     n = len(A)
     if n > max(DENSE, 5 * count):
-        columns = np.asfortranarray(A.T)  # the symmetric product reads half the memory of A @ v
-        return lanczos(lambda v: linalg.blas.dsymv(1.0, columns, v, lower=1), n, count)
+        return lanczos(lambda rows: rows @ A, n, count)
     values, V = linalg.eigh(A, lower=False, subset_by_index=(n - count, n - 1))
     return values[::-1], V[:, ::-1]

@@ -1,6 +1,7 @@
 """Distances, neighbours and the weighted graphs built on them."""
 
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +10,9 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
 from subspace_lab.errors import UsageError
+from subspace_lab.methods import graph_loops
 from subspace_lab.methods.base import Array, check_below_samples, check_positive, check_square_fits
+from subspace_lab.methods.sharing import shared
 
 
 def squared_distances(A: Array, B: Array | None = None) -> Array:
@@ -18,12 +21,22 @@ def squared_distances(A: Array, B: Array | None = None) -> Array:
     A = A - centre
     C = A if B is None else B - centre
     D = A @ C.T
-    D *= -2
-    D += np.einsum("ij,ij->i", A, A)[:, None]
-    D += np.einsum("ij,ij->i", C, C)
+    graph_loops.to_squared_distances(D, np.einsum("ij,ij->i", A, A), np.einsum("ij,ij->i", C, C))
     if B is None:
         np.fill_diagonal(D, 0)
-    return np.maximum(D, 0, out=D)
+    return D
+
+
+@shared
+def shared_distances(A: Array, B: Array | None = None) -> Array:
+    """The same, read-only, and computed once for all the methods on a split."""
+    return squared_distances(A, B)
+
+
+def distances_in_batches(queries: Array, X: Array) -> Iterator[tuple[slice, Array]]:
+    """Slices of the queries, each with its `shared_distances` to X, so that memory does not grow with their number."""
+    for rows in gen_batches(len(queries), max(1, 2**23 // len(X))):
+        yield rows, shared_distances(queries[rows], X)
 
 
 def smallest(D: Array, k: int, own: Array | None = None) -> Array:
@@ -33,20 +46,13 @@ def smallest(D: Array, k: int, own: Array | None = None) -> Array:
     and rounding would settle those ties differently on each machine.
     """
     chosen = np.empty((len(D), k), dtype=np.intp)
-    for rows in gen_batches(len(D), max(1, 2**17 // D.shape[1])):
-        part = D[rows].copy()
-        noise = 1e-13 * part.max(axis=1, keepdims=True)
+    for rows in gen_batches(len(D), max(1, 2**16 // D.shape[1])):
+        part = np.array(D[rows], dtype=float, order="C")
+        noise = graph_loops.NOISE * part.max(axis=1)
         if own is not None:
             part[np.arange(len(part)), own[rows]] = np.inf
-        if k == 1:
-            chosen[rows, 0] = np.argmax(part <= part.min(axis=1, keepdims=True) + noise, axis=1)
-            continue
-        kth = np.partition(part, k - 1, axis=1)[:, k - 1 : k]
-        taken = part <= kth + noise
-        if np.count_nonzero(taken) > k * len(part):
-            closer = part < kth - noise
-            taken &= closer | (np.cumsum(taken & ~closer, axis=1) <= k - closer.sum(axis=1, keepdims=True))
-        chosen[rows] = np.flatnonzero(taken).reshape(-1, k) % D.shape[1]
+        kth = part.min(axis=1) if k == 1 else np.partition(part, k - 1, axis=1)[:, k - 1].copy()
+        graph_loops.take_smallest(part, kth, noise, chosen[rows])
     return chosen
 
 
@@ -57,7 +63,10 @@ def neighbours(X: Array, k: int, queries: Array | None = None) -> tuple[Array, A
     asked = X if queries is None else queries
     index, distance = np.empty((len(asked), k), dtype=np.intp), np.empty((len(asked), k))
     for rows in gen_batches(len(asked), max(1, 2**22 // len(X))):
-        D = squared_distances(asked[rows], X)
+        if queries is None and rows.stop - rows.start == len(X):
+            D = shared_distances(X)  # being symmetric, they cost half
+        else:
+            D = squared_distances(asked[rows], X)
         index[rows] = smallest(D, k, np.arange(len(X))[rows] if queries is None else None)
         distance[rows] = np.sqrt(np.take_along_axis(D, index[rows], axis=1))
     return index, distance

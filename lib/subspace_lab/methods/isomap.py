@@ -9,35 +9,15 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from subspace_lab.errors import UsageError
-from subspace_lab.methods import eigen
+from subspace_lab.methods import eigen, graph_loops
 from subspace_lab.methods.base import (
     Array,
     Reducer,
     check_below_samples,
     check_positive,
     check_square_fits,
-    compiled,
 )
-from subspace_lab.methods.graphs import components, smallest, squared_distances
-
-
-@compiled
-def _route(D: Array, joined: Array, geodesic: Array, out: Array) -> bool:
-    """Shorten out[i, j] for the pairs with no edge, by one edge from i and a known path on to j.
-
-    By the triangle inequality an edge is already a shortest path, so joined pairs need no search.
-    """
-    changed = False
-    for i in range(len(D)):
-        missing, row = np.flatnonzero(~joined[i]), out[i]
-        if len(missing) == 0:
-            continue
-        for k in np.flatnonzero(joined[i]):
-            step, onward = D[i, k], geodesic[k]
-            for j in missing:
-                if step + onward[j] < row[j]:
-                    row[j], changed = step + onward[j], True
-    return changed
+from subspace_lab.methods.graphs import components, shared_distances, smallest
 
 
 def _bridge(D: Array, joined: Array, parts: Array) -> None:
@@ -61,7 +41,7 @@ def _shortest_paths(D: Array, joined: Array) -> Array:
         graph.data = D[joined]  # keeps the edges of length 0 between copies
         return dijkstra(graph)
     geodesic = np.where(joined, D, np.inf)
-    while _route(D, joined, geodesic, geodesic):
+    while graph_loops.route(D, joined, geodesic, geodesic):
         pass
     return geodesic
 
@@ -140,10 +120,9 @@ class Isomap(Reducer):
         check_below_samples("n_components", self.n_components, n)
         check_square_fits(n, "Isomap")
 
-        D = squared_distances(X)
-        joined = self._edges(D, np.arange(n))
+        squared = shared_distances(X)
+        D, joined = np.sqrt(squared), self._edges(squared, np.arange(n))
         joined |= joined.T | np.eye(n, dtype=bool)
-        np.sqrt(D, out=D)
         self.joined_ = (joined.sum() - n) / (n * (n - 1))
         if not joined.all(axis=1).any():  # one point that is joined to all others would settle it
             advice = "they are bridged by their shortest links. Raise n_neighbors or radius."
@@ -171,17 +150,16 @@ class Isomap(Reducer):
         return self.fit(X).embedding_.copy()
 
     def transform(self, X: ArrayLike) -> Array:
-        D = squared_distances(self._new_rows(X), self._X)
-        joined = self._edges(D)
+        squared = shared_distances(self._new_rows(X), self._X)
+        D, joined = np.sqrt(squared), self._edges(squared)
         alone = np.flatnonzero(~joined.any(axis=1))
         if len(alone) > 0:
-            joined[alone, smallest(D[alone], 1)[:, 0]] = True
+            joined[alone, smallest(squared[alone], 1)[:, 0]] = True
             warnings.warn(
                 f"{len(alone)} of {len(D)} new points lie outside every radius: each is joined to its nearest "
                 "training point.",
                 stacklevel=2,
             )
-        np.sqrt(D, out=D)
         geodesic = np.where(joined, D, np.inf)
-        _route(D, joined, self.dist_matrix_, geodesic)
+        graph_loops.route(D, joined, self.dist_matrix_, geodesic)
         return self._centre(np.square(geodesic, out=geodesic)) @ self._axes

@@ -1,6 +1,5 @@
 """Projections whose graph does not come from nearest neighbours (Qiao, Zhang & Chen, section 4.2)."""
 
-import warnings
 from functools import cache
 from typing import Self
 
@@ -8,8 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize
 from scipy.special import softmax, xlogy
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import lars_path
 
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import (
@@ -22,22 +19,19 @@ from subspace_lab.methods.base import (
     check_square_fits,
 )
 from subspace_lab.methods.graphs import laplacian_scatter, squared_distances
+from subspace_lab.methods.lasso_loop import lasso_within
 
 SUM_WEIGHT = 30.0  # how much harder "the weights sum to 1" is enforced than the fit
 
 
 def _along_lasso_path(A: Array, b: Array, error: float) -> Array | None:
     """The s of least L1 norm with |As - b| = error; None if the path goes astray or ends before that."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # raised at the path's end, once the fit is exact
-        path = lars_path(A, b * 1e4, method="lasso", max_iter=4 * len(A))[2] / 1e4
-    residuals = b[:, None] - A @ path
-    k = np.argmax(np.linalg.norm(residuals, axis=0) <= error)  # the first knot of the path within the error
-    if k == 0:
+    try:
+        s = lasso_within(np.ascontiguousarray(A.T), b, error)
+    except np.linalg.LinAlgError:
         return None
-    r, step = residuals[:, k - 1], residuals[:, k] - residuals[:, k - 1]
-    share = np.roots([step @ step, 2 * r @ step, r @ r - error**2]).real.min()
-    s = path[:, k - 1] + share * (path[:, k] - path[:, k - 1])
+    if not np.isclose(np.linalg.norm(b - A @ s), error, rtol=1e-3, atol=0):
+        return None
     slope = A.T @ (b - A @ s)
     optimal = s @ slope >= 0.999 * np.abs(s).sum() * np.abs(slope).max()  # the lasso's optimality test
     return s if optimal else None

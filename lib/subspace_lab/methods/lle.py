@@ -1,6 +1,5 @@
 """Locally linear embedding (Huang & Yin, Eqs. 8 and 9)."""
 
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 
 from subspace_lab.errors import UsageError
-from subspace_lab.methods import eigen
+from subspace_lab.methods import eigen, graph_loops
 from subspace_lab.methods.base import (
     HUGE,
     Array,
@@ -16,31 +15,11 @@ from subspace_lab.methods.base import (
     check_below_samples,
     check_positive,
     check_square_fits,
-    compiled,
 )
-from subspace_lab.methods.graphs import components, rows_to_sparse, smallest, squared_distances
+from subspace_lab.methods.graphs import components, distances_in_batches, rows_to_sparse, shared_distances, smallest
+from subspace_lab.methods.lanczos import lanczos
 
 GAP = 1e-13  # eigenvalues of M that lie closer than this are equal up to rounding
-
-
-@compiled
-def _solve_weights(to_train: Array, within: Array, index: Array, ridge: float) -> Array:
-    n, k = index.shape
-    weights, G = np.empty((n, k)), np.empty((k, k))
-    for i in range(n):
-        d = to_train[i][index[i]]
-        for a in range(k):  # (x_a - x)·(x_b - x) from three distances, whatever the number of features
-            row = within[index[i, a]]
-            for b in range(a + 1):
-                G[a, b] = G[b, a] = (d[a] + d[b] - row[index[i, b]]) / 2
-        if d.sum() <= 1e-13 * to_train[i].max():  # all neighbours are copies of the point
-            weights[i] = 1 / k
-            continue
-        for a in range(k):
-            G[a, a] += ridge * d.sum()
-        w = np.linalg.solve(G, np.ones(k))
-        weights[i] = w / w.sum()
-    return weights
 
 
 def local_weights(within: Array, k: int, ridge: float, to_train: Array | None = None) -> sparse.csr_array:
@@ -50,10 +29,9 @@ def local_weights(within: Array, k: int, ridge: float, to_train: Array | None = 
     """
     D = within if to_train is None else to_train
     index = smallest(D, k, np.arange(len(D)) if to_train is None else None)
-    try:
-        weights = _solve_weights(D, within, index, ridge)
-    except np.linalg.LinAlgError:
-        raise UsageError(f"reg={ridge!r} is too small: a local Gram matrix has no inverse. Try 0.001.") from None
+    weights = graph_loops.solve_weights(D, within, index, ridge)
+    if not np.isfinite(weights).all():
+        raise UsageError(f"reg={ridge!r} is too small: a local Gram matrix has no inverse. Try 0.001.")
     return rows_to_sparse(index, weights, len(within))
 
 
@@ -66,9 +44,9 @@ def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tupl
     if n <= max(eigen.DENSE, 5 * count) or not connected:
         return linalg.eigh(M, subset_by_index=(0, count - 1), overwrite_a=True)
     M[np.diag_indices(n)] += 1e-10
-    factor, _ = linalg.cho_factor(M.T, lower=True, overwrite_a=True, check_finite=False)
-    solve = partial(linalg.blas.dtrsv, factor, lower=1)
-    values, V = eigen.lanczos(lambda v: solve(solve(v), trans=1), n, count)  # the top of the inverse's spectrum
+    factor = linalg.cho_factor(M.T, lower=True, overwrite_a=True, check_finite=False)
+    # The top of the inverse's spectrum is the bottom of M's.
+    values, V = lanczos(lambda rows: linalg.cho_solve(factor, rows.T, check_finite=False).T, n, count)
     return 1 / values - 1e-10, V
 
 
@@ -127,7 +105,7 @@ class LLE(Reducer):
         check_below_samples("n_components", self.n_components, len(X))
         check_positive("reg", self.reg, most=HUGE)
         check_square_fits(len(X), "LLE")
-        self._X, self._within = X.copy(), squared_distances(X)
+        self._X, self._within = X.copy(), shared_distances(X)
         W = local_weights(self._within, self.n_neighbors, self.reg)
         parts = components(W, "LLE collapses each to a point along its first axes. Raise n_neighbors.")
         count = min(max(self.n_components, parts.max()), len(X) - 1)
@@ -142,5 +120,6 @@ class LLE(Reducer):
         return self.fit(X).embedding_.copy()
 
     def transform(self, X: ArrayLike) -> Array:
-        to_train = squared_distances(self._new_rows(X), self._X)
-        return local_weights(self._within, self.n_neighbors, self.reg, to_train) @ self.embedding_
+        batches = distances_in_batches(self._new_rows(X), self._X)
+        weights = [local_weights(self._within, self.n_neighbors, self.reg, to_train) for _, to_train in batches]
+        return sparse.vstack(weights) @ self.embedding_

@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from subspace_lab.errors import UsageError
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import Array, Projection, check_below_samples, check_square_fits, validated
-from subspace_lab.methods.graphs import class_graph, knn_graph, squared_distances
+from subspace_lab.methods.graphs import class_graph, knn_graph, shared_distances
 from subspace_lab.methods.labels import class_codes
 from subspace_lab.methods.lle import local_weights
 
@@ -252,7 +252,7 @@ class ONPP(Projection):
         self.mean_ = X.mean(axis=0)
         variances, axes = eigen.principal_axes(X - self.mean_)
         Z = (X - self.mean_) @ axes
-        residual = Z - local_weights(squared_distances(X), self.n_neighbors, 1e-3) @ Z
+        residual = Z - local_weights(shared_distances(X), self.n_neighbors, 1e-3) @ Z
         values, V = linalg.eigh(residual.T @ residual)
         values[values < eigen.NULL * (variances @ V**2)] = 0  # directions that are rebuilt exactly are equally good
         count = eigen.available(self.n_components, len(values), "directions with any variance")

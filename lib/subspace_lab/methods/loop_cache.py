@@ -7,6 +7,10 @@ from typing import Any
 
 from numba.core import caching, serialize
 
+from subspace_lab.places import LIBRARY_AT_IMPORT, PACKAGE
+
+_LANES = zlib.crc32(LIBRARY_AT_IMPORT[PACKAGE / "methods" / "lanes.py"])
+
 
 class _WithChecksum(caching.CompileResultCacheImpl):
     """Stores machine code with a checksum: damaged code would not raise an error, but crash or compute wrongly."""
@@ -28,6 +32,9 @@ class LoopCache(caching.FunctionCache):
     """A loop that cannot be read is compiled again, and one that cannot be written is simply not kept."""
 
     _impl_class = _WithChecksum
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return super()._index_key(signature, codegen), _LANES  # numba itself watches only the loop's own file
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -6,6 +6,7 @@ Each takes queries as rows and training samples as columns, and returns a total 
 import numpy as np
 
 from subspace_lab.methods.base import Array, compiled
+from subspace_lab.methods.lanes import DOUBLES, filled, load, size_of, store
 
 LOGS = np.log1p(np.sqrt(np.arange(5000)))  # log(1 + d) for whole d²: all that maps of up to 50 x 50 nodes need
 
@@ -21,17 +22,20 @@ def _squared_distances(x: Array, train: Array, first: int, size: int, squared: A
 
 
 @compiled
-def city_block_sums(queries: Array, train: Array) -> Array:
-    """Σ |difference| over the features."""
-    totals = np.zeros((len(queries), train.shape[1]))
-    for start in range(0, len(train), 16):  # a few features at a time stay in the processor's cache
-        for i, x in enumerate(queries):
-            total = totals[i]
-            for f in range(start, min(start + 16, len(train))):
-                value = x[f]
-                for j in range(len(total)):
-                    total[j] += abs(train[f, j] - value)
-    return totals
+def city_block_sums(queries: Array, tiles: Array) -> Array:
+    """Σ |difference| over the features. The training samples come `tiled`, and their filling gets totals too."""
+    totals, last = np.empty((len(queries) + 3, len(tiles) * DOUBLES)), len(queries) - 1
+    for tile in range(len(tiles)):
+        for i in range(0, len(queries), 4):  # four sums at a time keep the processor busy
+            p, q, r, s = i, min(i + 1, last), min(i + 2, last), min(i + 3, last)
+            a = b = c = d = filled(0.0)
+            for f in range(queries.shape[1]):
+                train = load(tiles, (tile * queries.shape[1] + f) * DOUBLES)
+                a, b = a + size_of(train - queries[p, f]), b + size_of(train - queries[q, f])
+                c, d = c + size_of(train - queries[r, f]), d + size_of(train - queries[s, f])
+            for row, total in enumerate((a, b, c, d)):
+                store(totals, (i + row) * totals.shape[1] + tile * DOUBLES, total)
+    return totals[: len(queries)]
 
 
 @compiled

@@ -1,0 +1,101 @@
+"""The tuned loops and solvers against the plain arithmetic, at sizes that do and do not fill their lanes."""
+
+import numpy as np
+import pytest
+from scipy import linalg
+from scipy.spatial.distance import cdist
+from sklearn.linear_model import lars_path
+
+from subspace_lab.errors import UsageError
+from subspace_lab.methods import curvilinear_loops, graph_loops, map_loops, vote_loops
+from subspace_lab.methods.graphs import smallest
+from subspace_lab.methods.lanczos import lanczos
+from subspace_lab.methods.lanes import tiled, untiled
+from subspace_lab.methods.lasso_loop import lasso_within
+from subspace_lab.methods.lle import local_weights
+
+SIZES = [1, 7, 16, 17, 50]
+
+
+@pytest.fixture
+def normal():
+    return np.random.RandomState(0).standard_normal
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("n", SIZES)
+def test_tiles_hold_every_row_and_begin_on_a_cache_line(normal, n, dtype):
+    rows = normal((n, 3)).astype(dtype)
+    tiles = tiled(rows)
+    assert np.array_equal(untiled(tiles, n), rows) and tiles.ctypes.data % 64 == 0
+
+
+@pytest.mark.parametrize("n", SIZES)
+def test_city_block_sums(normal, n):
+    queries, train = normal((n % 6 + 1, 5)), normal((n, 5))
+    sums = vote_loops.city_block_sums(queries, tiled(train))[:, :n]
+    np.testing.assert_allclose(sums, cdist(queries, train, "cityblock"))
+
+
+@pytest.mark.parametrize("n_features", [1, 4, 7])
+@pytest.mark.parametrize("n_nodes", [*SIZES, 900])
+def test_the_pruned_search_finds_the_first_of_the_nearest_nodes(normal, n_nodes, n_features):
+    """Whole numbers make exact ties, and many of them."""
+    nodes, X = (np.rint(3 * normal((n, n_features))).astype(np.float32) for n in (n_nodes, 300))
+    assert np.array_equal(map_loops.winners(nodes.T.copy(), X), cdist(X, nodes, "sqeuclidean").argmin(axis=1))
+
+
+@pytest.mark.parametrize(("n", "k"), [(3, 1), (8, 2), (17, 9), (40, 30)])
+def test_lles_weights_solve_each_local_gram_matrix(normal, n, k):
+    X, ridge = normal((n, 6)), 1e-3
+    D = cdist(X, X, "sqeuclidean")
+    index = smallest(D, k, np.arange(n))
+    for x, around, weights in zip(X, X[index], graph_loops.solve_weights(D, D, index, ridge)):
+        gram = (around - x) @ (around - x).T
+        expected = linalg.solve(gram + ridge * np.trace(gram) * np.eye(k), np.ones(k))
+        np.testing.assert_allclose(weights, expected / expected.sum(), atol=1e-9)
+
+
+def test_a_ridge_that_leaves_a_gram_matrix_singular_is_named():
+    X = np.array([[0.0], [1], [1], [1]])
+    with pytest.raises(UsageError, match="reg=1e-300 is too small"):
+        local_weights(cdist(X, X, "sqeuclidean"), 3, 1e-300)
+
+
+def test_the_moves_of_new_points_in_cca(normal):
+    new, fixed, wanted = normal((130, 3)), normal((21, 3)), np.abs(normal((130, 21)))
+    distance = cdist(new, fixed) + 1e-6
+    F = (1 + distance / 16 / 0.7) ** -16
+    expected = np.einsum("ij,ijd->id", F * (wanted / distance - 1), new[:, None] - fixed) / F.sum(axis=1)[:, None]
+    np.testing.assert_allclose(curvilinear_loops.mean_moves(new, fixed, wanted, 0.7), expected, atol=1e-9)
+
+
+SPECTRA = {
+    "falling": 1 / np.arange(1, 301),
+    "flat": np.linspace(2, 1, 300),
+    "repeated": np.r_[[5.0] * 8, np.linspace(1, 0, 292)],
+    "low rank": np.r_[3.0, 2, 1, np.zeros(297)],
+    "larger below zero": np.r_[np.linspace(1, 0, 290), [-50.0] * 10],
+    "smaller than a block": np.arange(12.0, 0, -1),
+}
+
+
+@pytest.mark.parametrize("spectrum", SPECTRA.values(), ids=SPECTRA)
+def test_lanczos_finds_a_planted_spectrum(normal, spectrum):
+    n = len(spectrum)
+    Q = linalg.qr(normal((n, n)))[0]
+    A = Q * spectrum @ Q.T
+    values, V = lanczos(lambda rows: rows @ A, n, 10)
+    np.testing.assert_allclose(values, spectrum[:10], atol=1e-11)
+    np.testing.assert_allclose(A @ V, V * values, atol=1e-8)
+    np.testing.assert_allclose(V.T @ V, np.eye(10), atol=1e-10)
+
+
+@pytest.mark.parametrize("shape", [(8, 30), (30, 12)])
+def test_the_lasso_passes_through_every_corner_of_scikit_learns_path(normal, shape):
+    A, b = normal(shape), normal(shape[0])
+    corners = lars_path(A, b, method="lasso")[2].T[1:-1]
+    assert len(corners) > 5
+    for expected in corners:
+        found = lasso_within(A.T.copy(), b, np.linalg.norm(A @ expected - b))
+        np.testing.assert_allclose(found, expected, atol=1e-7)
