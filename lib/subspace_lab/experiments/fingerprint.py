@@ -26,6 +26,7 @@ import joblib
 import numpy as np
 from scipy import special
 
+from subspace_lab.methods.sharing import array_digest
 from subspace_lab.places import LIBRARY_AT_IMPORT, PACKAGE
 
 LIBRARY = "subspace_lab"
@@ -113,15 +114,18 @@ def _file_digest(suffix: str, content: bytes) -> str:
     return _digest(ast.dump(_code(content)) if suffix == ".py" else content)
 
 
-def _imports(module: str) -> Iterator[tuple[str, ast.alias]]:
+@cache
+def _imports(module: str) -> list[tuple[str, ast.alias]]:
     """Every `from source import name` in a library file, also inside functions. `import a.b` counts as `a.b` and *."""
     package = module if _FILES[module].stem == "__init__" else module.rpartition(".")[0]
+    found = []
     for node in ast.walk(_code(LIBRARY_AT_IMPORT[_FILES[module]])):
         if isinstance(node, ast.ImportFrom):
             source = resolve_name("." * node.level + (node.module or ""), package)
-            yield from ((source, alias) for alias in node.names)
+            found += [(source, alias) for alias in node.names]
         elif isinstance(node, ast.Import):
-            yield from ((alias.name, ast.alias("*")) for alias in node.names)
+            found += [(alias.name, ast.alias("*")) for alias in node.names]
+    return found
 
 
 @cache
@@ -136,7 +140,7 @@ def _reached(module: str, name: str) -> frozenset[str]:
         seen.add(step)
         if module not in _FILES:  # a name that is forwarded
             return frozenset(_FILES)
-        imports = list(_imports(module))
+        imports = _imports(module)
         passed_on = [(source, alias.name) for source, alias in imports if (alias.asname or alias.name) == name != "*"]
         if f"{module}.{name}" in _FILES:
             waiting += [(f"{module}.{name}", "*"), *passed_on]
@@ -149,6 +153,13 @@ def _reached(module: str, name: str) -> frozenset[str]:
         if name == "*":
             waiting += [(below, "*") for below in _FILES if below.startswith(f"{module}.")]
     return frozenset(module for module, _ in seen)
+
+
+def read_library() -> None:
+    """Parse all the library's files now, and not when a key first needs them."""
+    for module, path in _FILES.items():
+        _imports(module)
+        _file_digest(path.suffix, LIBRARY_AT_IMPORT[path])
 
 
 @cache
@@ -278,7 +289,7 @@ class _Walk:
             return joblib.hash(thing)
         if kind in (np.ndarray, np.memmap) and not thing.dtype.hasobject:
             if id(thing) not in self._arrays:
-                self._arrays[id(thing)] = thing, joblib.hash(thing, coerce_mmap=True)
+                self._arrays[id(thing)] = thing, array_digest(thing)
             return ["array", self._arrays[id(thing)][1]]
         if kind in (tuple, list):
             return [kind.__name__, *map(self.describe, thing)]

@@ -1,6 +1,7 @@
 """Runs tasks in parallel and keeps each one's result, so that a stopped run resumes."""
 
 import json
+import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +10,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
 from threadpoolctl import ThreadpoolController
@@ -17,8 +17,10 @@ from tqdm import tqdm
 
 from subspace_lab.errors import UsageError
 from subspace_lab.experiments.cache import Result, store, stored
+from subspace_lab.experiments.cluster import on_cluster
 from subspace_lab.experiments.fingerprint import Fingerprint, Fingerprints, Uncertain, library_digest
-from subspace_lab.experiments.workers import Packer, Parcel, workers
+from subspace_lab.experiments.workers import Packer, Parcel, on_this_machine
+from subspace_lab.methods.sharing import sharing
 
 _said_uncached: set[str] = set()
 
@@ -128,17 +130,16 @@ def _compute(jobs: list[_Job], keep_going: bool) -> Iterator[tuple[str, Result, 
     """What `_perform` gives for each job, as they finish."""
     if not jobs:
         return
-    # First splits first, so that a setting that cannot work shows itself early.
+    # Split by split, so that methods can share work, and a setting that cannot work shows itself early.
     jobs = sorted(jobs, key=lambda job: job.task.tags.get("split", 0))
     arrays = {id(part): part for job in jobs for part in job.call if isinstance(part, np.ndarray)}
     large = [array for array in arrays.values() if array.nbytes > 2**16]
-    calls = (
-        joblib.delayed(_perform)(job.label, job.fingerprint, _name(job.task.tags), keep_going, *job.call)
-        for job in jobs
-    )
-    # Workers from an earlier run may hold old copies of modules that no key has vouched for.
-    with workers(large, len(jobs), fresh=any(job.fingerprint is None for job in jobs)) as pool:
-        yield from tqdm(pool(calls), "Computing", len(jobs), leave=False, ncols=80, mininterval=1, unit="task")
+    calls = [(job.label, job.fingerprint, _name(job.task.tags), keep_going, *job.call) for job in jobs]
+    if address := os.environ.get("SUBSPACE_LAB_SCHEDULER"):
+        finished = on_cluster(address, _perform, calls, large)
+    else:  # workers from an earlier run may hold old copies of modules that no key has vouched for
+        finished = on_this_machine(_perform, calls, large, fresh=any(job.fingerprint is None for job in jobs))
+    yield from tqdm(finished, "Computing", len(jobs), leave=False, ncols=80, mininterval=1, unit="task")
 
 
 def _name(tags: dict[str, Any]) -> str:
@@ -157,10 +158,10 @@ def _perform(
     function, *args = (part.content if isinstance(part, Parcel) else part for part in call)
     if fingerprint:
         _check_library(fingerprint)
-        args = [_private_copy(arg) for arg in args]
+        args = [_private_copy(arg, bool(fingerprint.user_modules)) for arg in args]
     try:
         # One thread each: the workers do not fight, and sums come out the same for any number of them.
-        with _thread_pools().limit(limits=1), warnings.catch_warnings(record=True) as caught:
+        with _thread_pools().limit(limits=1), sharing(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             rows = function(*args)
     except Exception as error:
@@ -173,10 +174,14 @@ def _perform(
     return label, Result(json.loads(text), sorted({str(warning.message) for warning in caught})), True
 
 
-def _private_copy(argument: Any) -> Any:
+def _private_copy(argument: Any, for_users_code: bool) -> Any:
     """A task that changes its arguments must not change what the next task was keyed by."""
     if isinstance(argument, np.memmap):  # a worker's own copy already
         return argument
+    if isinstance(argument, np.ndarray) and argument.nbytes > 10**7 and not for_users_code:
+        view = argument.view()  # a copy would take longer than many a task
+        view.flags.writeable = False
+        return view
     try:
         return deepcopy(argument)
     except TypeError:  # it holds a module, say

@@ -1,4 +1,4 @@
-"""Where tasks run: processes on this machine (SUBSPACE_LAB_JOBS) or a dask cluster (SUBSPACE_LAB_SCHEDULER)."""
+"""Tasks in processes on this machine (SUBSPACE_LAB_JOBS), and the packing of users' code for any worker."""
 
 import multiprocessing
 import os
@@ -8,8 +8,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,56 +18,37 @@ import joblib
 import numpy as np
 from joblib.externals.loky import process_executor
 
-from subspace_lab.errors import UsageError
+from subspace_lab.cores import n_cores
 from subspace_lab.experiments.fingerprint import Uncertain
 from subspace_lab.methods.base import Array
 
 _generation = 0  # joblib keeps its processes for as long as their initializer's arguments stay the same
 
 
-def connect(address: str) -> Any:
-    """A client of the dask scheduler at `address`, or within seconds an error that says what is wrong."""
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise UsageError("A scheduler needs the `cluster` extra: pip install '.[cluster]' in the checkout.") from error
-    try:
-        client = Client(address, timeout=4)
-    except (OSError, ValueError) as error:
-        raise UsageError(f"No dask scheduler answers at {address}. Start one with `dask scheduler`.") from error
-    try:
-        client.wait_for_workers(1, timeout=10)
-    except TimeoutError as error:
-        client.close()
-        raise UsageError(
-            f"The scheduler at {address} has no workers. Start some with `dask worker {address}`."
-        ) from error
-    return client
+def on_this_machine(
+    function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], large: list[Array], fresh: bool = False
+) -> Iterator[Any]:
+    """`function(*call)` for each call, as they finish. The `large` arrays reach each worker once, not with each call.
 
-
-@contextmanager
-def workers(shared: list[Array], n_tasks: int, fresh: bool = False) -> Iterator[joblib.Parallel]:
-    """A pool whose results arrive as they finish. The `shared` arrays reach each worker once, not with each task.
-
-    Local processes serve one pool after another, unless `fresh` asks for new ones.
+    The same processes serve one batch after another, unless `fresh` asks for new ones. With one core, this one works.
     """
     global _generation
-    options: dict[str, Any] = {"return_as": "generator_unordered", "batch_size": 1}
-    if address := os.environ.get("SUBSPACE_LAB_SCHEDULER"):
-        with connect(address), joblib.parallel_config(backend="dask", scatter=shared):
-            yield joblib.Parallel(n_jobs=-1, **options)
-        return
-    named = os.environ.get("SUBSPACE_LAB_JOBS") or str(joblib.cpu_count())
-    if not named.isdecimal() or int(named) < 1:
-        raise UsageError(f"SUBSPACE_LAB_JOBS={named} is not possible: use a whole number of at least 1.")
-    if fresh:
-        _generation += 1
-    if not _room_on_disk(shared):
+    _generation += fresh
+    options: dict[str, Any] = {"return_as": "generator_unordered", "batch_size": 1, "mmap_mode": "c"}
+    if not _room_on_disk(large):
         options["max_nbytes"] = None  # the arrays travel with each task, instead of through files
-    with joblib.parallel_config(
-        backend="loky", inner_max_num_threads=1, initializer=_end_with, initargs=(os.getpid(), _generation)
-    ):
-        yield joblib.Parallel(n_jobs=int(named) if n_tasks > 1 else 1, mmap_mode="c", **options)
+    waiting = deque(calls)
+
+    def while_there_are(cores: int) -> Iterator[Any]:
+        while waiting and n_cores() == cores:
+            yield joblib.delayed(function)(*waiting.popleft())
+
+    while waiting:
+        cores = n_cores()
+        with joblib.parallel_config(
+            backend="loky", inner_max_num_threads=1, initializer=_end_with, initargs=(os.getpid(), _generation)
+        ):
+            yield from joblib.Parallel(cores if len(waiting) > 1 else 1, **options)(while_there_are(cores))
 
 
 def _room_on_disk(arrays: list[Array]) -> bool:
