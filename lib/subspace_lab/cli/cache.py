@@ -13,11 +13,12 @@ from subspace_lab.errors import UsageError
 # The cache may share its folder with other things, so a file is ours only if its place and its name say so.
 DRAFT = r"\.[0-9a-f]{16}\.part"
 RESULT = rf"results/[0-9a-f]{{64}}\.json({DRAFT})?"
+DECODED = rf"decoded/(yale|pie|pie-frontal)\.npz({DRAFT})?"
 COMPILED_LOOP = r"compiled/methods_[0-9a-f]{40}/[^/]+\.nb[ic](\.tmp\.\w+)?"
 
 
 def cache(
-    clear: Annotated[bool, typer.Option("--clear", help="Delete the results and the compiled loops.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Delete all but the downloads.")] = False,
     downloads: Annotated[bool, typer.Option("--downloads", help="With --clear: delete the downloads too.")] = False,
 ) -> None:
     """Show where the cache is and how large, or clear it."""
@@ -29,6 +30,7 @@ def cache(
     print(f"Cache: {folder}")
     if clear:
         doomed = _named(folder, "results/*", RESULT) + _named(folder, "compiled/*/*", COMPILED_LOOP)
+        doomed += _named(folder, "decoded/*", DECODED)
         if downloads:
             doomed += _downloads(folder)
         amount = _amount(doomed)
@@ -36,6 +38,7 @@ def cache(
         print(f"Deleted {amount}.")
     print(f"  Results:         {_amount(_named(folder, 'results/*', RESULT))}")
     print(f"  Compiled loops:  {_amount(_named(folder, 'compiled/*/*', COMPILED_LOOP))}")
+    print(f"  Decoded images:  {_amount(_named(folder, 'decoded/*', DECODED))}")
     print(f"  Downloads:       {_amount(_downloads(folder))}")
     nearest = next(place for place in [folder, *folder.absolute().parents] if os.path.exists(place))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):

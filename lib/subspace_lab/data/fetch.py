@@ -82,13 +82,13 @@ with Path(__file__).with_name("sources.csv").open(encoding="utf-8", newline="") 
     SOURCES = {row["file"]: Source(**row) for row in csv.DictReader(_file)}
 
 
-def _copies(source: Source) -> list[Path]:
+def copies(source: Source) -> list[Path]:
     folders = [data_folder(), cache_folder() / "data", *_temporary_folders]
     return [folder / source.file for folder in folders if folder and os.path.isfile(folder / source.file)]
 
 
 def local_copy(source: Source) -> Path | None:
-    return next(filter(source.matches, _copies(source)), None)
+    return next(filter(source.matches, copies(source)), None)
 
 
 def _download(source: Source, url: str) -> bytes:
@@ -121,7 +121,7 @@ def fetch(source: Source) -> Path:
     """The path of a verified copy."""
     if path := local_copy(source):
         return path
-    reasons = [f"{path} does not match its checksum" for path in _copies(source)]
+    reasons = [f"{path} does not match its checksum" for path in copies(source)]
     if not reasons and (folder := data_folder()):
         reasons.append(f"it is not in {folder}" if folder.is_dir() else f"the data folder {folder} does not exist")
     for url in source.addresses():

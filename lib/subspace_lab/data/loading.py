@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from subspace_lab.data import decoded
 from subspace_lab.data.catalogue import CATALOGUE
 from subspace_lab.data.dataset import DataError, Dataset, Origin
-from subspace_lab.data.fetch import Unavailable, fetch
+from subspace_lab.data.fetch import Unavailable
 from subspace_lab.data.files.paths import read_path
 from subspace_lab.data.files.reading import Options, ReadingWarning
 from subspace_lab.data.heads import heads
@@ -138,7 +139,7 @@ def load(
         return _dataset(name, entry.title, entry.credit, "real" if whole else "user", samples)
     if data != "standin":
         try:
-            samples = entry.read(*map(fetch, entry.sources))
+            samples = decoded.read(name, entry)
             checksums = {source.file: source.sha256 for source in entry.sources}
             return _dataset(name, entry.title, entry.credit, "real", samples, **checksums)
         except Unavailable as error:
