@@ -84,3 +84,17 @@ def test_one_that_fails_on_some_splits_is_reported_and_the_others_are_kept():
     row = result.table.loc["brittle"]
     assert (row.verdict, row.note) == ("failed", "On 2 of 3 splits: an outlier") and np.isnan(row["mean"])
     assert result.recommended == "no reduction" and result.answer.endswith("they failed: brittle.")
+
+
+def test_methods_whose_square_matrices_would_not_fit_are_left_out_by_name(monkeypatch):
+    monkeypatch.setenv("SUBSPACE_LAB_MEMORY_GB", str(4 * 8 * 50.5**2 / 1e9))
+    names = ["PCA", "LPP", "KPCA", "LLE", "ISOMAP", "CCA", "ONPP", "SPP", "GoLPP", "NCA", "supervised LPP"]
+    table = compare(*blobs(40, 40), only=names, n_splits=2).table
+    assert table["mean"][names[:2]].notna().all() and set(table.verdict[names[2:]]) == {"not run"}
+    assert table.note[names[2:-1]].str.contains("N × N matrices, too large above 50 samples").all()
+
+
+def test_many_small_classes_leave_room_for_their_graph(monkeypatch):
+    monkeypatch.setenv("SUBSPACE_LAB_MEMORY_GB", str(4 * 8 * 50.5**2 / 1e9))
+    result = compare(*blobs(*[9] * 8, n_features=8), only=["PCA", "supervised LPP"], n_splits=2)
+    assert result.table["mean"].notna().all()

@@ -106,6 +106,7 @@ def compare(
 
 def _check_and_show(parameters: dict[str, Any]) -> None:
     """Read the data and set the comparison up now, so that bad input is refused before anything is written."""
+    from subspace_lab.comparison.candidates import too_large
     from subspace_lab.comparison.contest import set_up
     from subspace_lab.comparison.samples import network_for, read, reading_options, with_test_set
     from subspace_lab.experiments.own import load_methods
@@ -122,6 +123,8 @@ def _check_and_show(parameters: dict[str, Any]) -> None:
     if parameters["embed"]:
         network = network_for(dataset, parameters["embed"])
         lines.append(f"The network is {network.model}, revision {network.revision_}.")
+    if left_out := [name for name in too_large(dataset) if name in contest.skipped]:
+        lines.append(f"Left out, since they need N × N matrices that would not fit in memory: {', '.join(left_out)}.")
     if n > 3000:
         lines.append("Time grows at least with the square of the samples: --subsample 2000 gives an answer sooner.")
     print("\n  ".join(lines), file=sys.stderr)

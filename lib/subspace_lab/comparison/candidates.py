@@ -21,13 +21,14 @@ from subspace_lab.experiments.evaluation import parts_of
 from subspace_lab.experiments.own import OwnMethod
 from subspace_lab.experiments.tuning import Method
 from subspace_lab.kinds import pick
-from subspace_lab.methods.base import Array
+from subspace_lab.methods.base import Array, most_rows
 from subspace_lab.methods.extras import lacking
 from subspace_lab.methods.modern import NCA, TSNE, UMAP
 
 FEW = 500  # up to this many labelled samples, scores are noisy and even the slow methods are quick
 SIMPLE = ("PCA", "RDA", "no reduction", "whitened PCA", "shrinkage LDA", "linear classifier")  # the first wins a tie
 ON_REQUEST = ("UMAP", "t-SNE", "NCA")  # these run only if they are named
+SQUARE = ("KPCA", "LLE", "ISOMAP", "CCA", "ONPP", "SPP", "GoLPP", "NCA")  # these hold N x N matrices
 MEANINGS = {
     "no reduction": "the nearest neighbour on all values",
     "PCA": "principal component analysis",
@@ -253,4 +254,16 @@ def left_out(dataset: Dataset, room: Room, include_slow: bool) -> dict[str, str]
         reasons |= dict.fromkeys(["SDA", "GPDA"], "needs unlabelled samples")
     if n_labelled > FEW and not include_slow:
         reasons |= dict.fromkeys(["SPP", "GoLPP"], f"slow above {FEW} samples: include_slow=true runs it")
+    return reasons
+
+
+def too_large(dataset: Dataset) -> dict[str, str]:
+    """The candidates whose matrices would pass the memory limit in a fit on all labelled samples, with the reason."""
+    sizes = np.bincount(dataset.y[dataset.y != -1])
+    if sizes.sum() <= most_rows():
+        return {}
+    advice = "use a subsample, or raise SUBSPACE_LAB_MEMORY_GB"
+    reasons = dict.fromkeys(SQUARE, f"needs N × N matrices, too large above {most_rows():,} samples: {advice}")
+    if np.linalg.norm(sizes) > most_rows(copies=8):
+        reasons["supervised LPP"] = f"joins all pairs within a class, which are too many: {advice}"
     return reasons

@@ -175,6 +175,7 @@ def set_up(
     skipped = {name: reason for name, reason in reasons.items() if name in chosen}
     if skipped and only is not None:
         raise UsageError(" ".join(f"{name} {reason}." for name, reason in skipped.items()))
+    skipped |= {name: reason for name, reason in candidates.too_large(dataset).items() if name in chosen}
 
     supervised = candidates.supervised(room)
     everything = candidates.unsupervised(room) | supervised

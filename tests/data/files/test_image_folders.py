@@ -82,10 +82,10 @@ def test_limits_are_enforced_from_headers_alone(tmp_path):
     with pytest.raises(DataError, match="limit of 64,000,000 pixels"):
         load(tmp_path, size="8")
     with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive:
-        for name, shape in (("X", (20_000, 5)), ("y", (20_000,))):
+        for name, shape in (("X", (30_000, 5)), ("y", (30_000,))):
             with archive.open(f"{name}.npy", "w") as file:
                 np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": False, "shape": shape})
-    with pytest.raises(DataError, match="limit of 10,000 samples.*--subsample"):
+    with pytest.raises(DataError, match="limit of 20,000 samples.*--subsample"):
         load(tmp_path / "a.npz")
 
 

@@ -99,7 +99,7 @@ def test_bad_tables(table, text, options, message):
 def test_a_subsample_passes_the_limit_with_classes_in_proportion(table):
     names = ["rare"] * 4 + ["a", "a", "a", "b"] * (reading.MAX_SAMPLES // 3)
     text = "v,c\n" + "".join(f"{i}.5,{name}\n" for i, name in enumerate(names))
-    with pytest.raises(DataError, match="limit of 10,000 samples"):
+    with pytest.raises(DataError, match="limit of 20,000 samples"):
         table(text)
     some = table(text, subsample=400)
     assert len(some.X) == 400 and np.allclose(np.bincount(some.y), [297, 100, 3], atol=1)

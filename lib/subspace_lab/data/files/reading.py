@@ -11,7 +11,7 @@ import numpy as np
 from subspace_lab.data.dataset import Array, DataError
 from subspace_lab.data.files.form import Form
 
-MAX_SAMPLES = 10_000
+MAX_SAMPLES = 20_000
 MAX_FEATURES = 512 * 512
 MAX_VALUES = 50_000_000  # samples x features, as loaded
 MAX_BYTES = 1_000_000_000  # of a table or array once unpacked, even if only a subsample is wanted
