@@ -1,14 +1,10 @@
 """Builds a notebook from its source and executes it with papermill, in this interpreter."""
 
-import json
 import logging
-import os
 import re
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +12,10 @@ import nbformat
 import papermill
 from nbformat import NotebookNode
 
+from subspace_lab.cli.kernels import Kernel
 from subspace_lab.notebook.catalogue import is_tagged, read_cells
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
-_OWN_KERNEL = "subspace-lab-runner"
 INPUT_ERRORS = ("UsageError", "NotRun", "DataError", "Unavailable")  # the library's, whose messages stand alone
 # With the blank lines that jupytext records, an .ipynb converts back to the very .py that it was built from.
 _KEPT_METADATA = ("tags", "nbgrader", "lines_to_next_cell", "lines_to_end_of_cell_marker")
@@ -67,12 +63,12 @@ def _without_progress(text: str) -> str:
 
 
 class _Terminal:
-    """Passes the kernel's warnings on, and its progress: as a bar in a terminal, or else as a line now and then."""
+    """Passes the kernel's warnings on, and its progress: as a bar if alone in a terminal, or else now and then."""
 
     _warned: set[str] = set()  # shared by a run's notebooks, which meet the same missing data again and again
 
-    def __init__(self) -> None:
-        self._last = time.monotonic()
+    def __init__(self, name: str) -> None:
+        self._last, self._name = time.monotonic(), name
 
     def _once(self, warning: re.Match[str]) -> str:
         again = warning[0] in self._warned
@@ -81,41 +77,19 @@ class _Terminal:
 
     def write(self, text: str) -> None:
         text = re.sub(r"Warning: .*\n", self._once, text)
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and not self._name:
             sys.stderr.write(text)
             return
         done = re.findall(r"\rComputing[^\r]*?(\d+)/(\d+) \[[\d:]+<([\d:]+)", text)
         if done and time.monotonic() > self._last + 15:
             self._last = time.monotonic()
-            print("  {} of {} tasks done, about {} to go".format(*done[-1]), file=sys.stderr)
+            progress = "{} of {} tasks done, about {} to go".format(*done[-1])
+            sys.stderr.write(f"  {self._name}: {progress}\n" if self._name else f"  {progress}\n")
         if words := _without_progress(text).strip():
-            print(words, file=sys.stderr)
+            sys.stderr.write(f"{words}\n")
 
     def flush(self) -> None:
         sys.stderr.flush()
-
-
-@contextmanager
-def _own_kernel(environment: dict[str, str], imports_from: Path | None) -> Iterator[Path]:
-    """A kernel of this very interpreter, so that no kernel the user has installed can take its place."""
-    before = os.environ.get("JUPYTER_PATH")
-    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
-    environment = {**environment, "JPY_SESSION_NAME": ""}  # not that of a JupyterLab from which the command was given
-    if imports_from:
-        argv.append("--IPKernelApp.exec_lines=import os, sys; sys.path.append(os.environ['SUBSPACE_LAB_IMPORTS'])")
-        environment["SUBSPACE_LAB_IMPORTS"] = str(imports_from).replace("$", "$$")  # Jupyter expands $NAME here
-    with tempfile.TemporaryDirectory() as folder:
-        spec = Path(folder, "kernels", _OWN_KERNEL)
-        spec.mkdir(parents=True)
-        (spec / "kernel.json").write_text(json.dumps({**KERNEL, "argv": argv, "env": environment}))
-        os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before]))
-        try:
-            yield Path(folder)
-        finally:
-            if before is None:
-                del os.environ["JUPYTER_PATH"]
-            else:
-                os.environ["JUPYTER_PATH"] = before
 
 
 def _failure(notebook: NotebookNode) -> BaseException:
@@ -137,33 +111,36 @@ def _failure(notebook: NotebookNode) -> BaseException:
 
 
 def execute(
-    notebook: NotebookNode,
-    target: Path,
-    parameters: dict[str, Any],
-    environment: dict[str, str] | None = None,
-    imports_from: Path | None = None,
+    notebook: NotebookNode, target: Path, parameters: dict[str, Any], kernel: Kernel | None = None, name: str = ""
 ) -> None:
-    """Write the executed notebook to `target`. One that fails is kept beside it, as NAME.failed.ipynb."""
+    """Write the executed notebook to `target`. One that fails is kept beside it, as NAME.failed.ipynb.
+
+    A `name` goes before its progress, for when other notebooks report too.
+    """
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    # After Ctrl-C papermill returns as if all were done, so a last cell has to prove that it was reached.
+    # After an interrupt papermill returns as if all were done, so a last cell has to prove that it was reached.
     proof = nbformat.v4.new_code_cell("print('reached')")
     target.parent.mkdir(parents=True, exist_ok=True)
-    died = None
-    with _own_kernel(environment or {}, imports_from) as scratch:
+    died, kernel = None, kernel or Kernel()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
         nbformat.write(nbformat.from_dict({**notebook, "cells": [*notebook.cells, proof]}), scratch / "in.ipynb")
         try:
             papermill.execute_notebook(
                 scratch / "in.ipynb",
                 scratch / "out.ipynb",
                 parameters,
-                kernel_name=_OWN_KERNEL,
+                kernel_name=KERNEL["name"],
+                kernel_manager_class=kernel.manager(scratch),
                 progress_bar=False,
                 request_save_on_cell_execute=False,
-                stderr_file=_Terminal(),
+                stderr_file=_Terminal(name),
             )
         except papermill.PapermillExecutionError:
             pass  # the notebook holds the error
         except RuntimeError as error:
+            if kernel.stop.is_set():
+                return
             died = NotebookFailed(f"the kernel was stopped, by a signal or for lack of memory ({error})")
         executed = nbformat.read(scratch / "out.ipynb", 4)
     if executed.cells.pop().outputs:

@@ -31,5 +31,8 @@ Export = Annotated[
     str | None,
     typer.Option(metavar="pdf,svg,tex", help="Also write the figures as vector graphics, and the tables as LaTeX."),
 ]
-Jobs = Annotated[int | None, typer.Option(min=1, metavar="N", help="Worker processes. By default one per core.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="The cores to use, for notebooks and their tasks. By default all."),
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the work to this dask scheduler.")]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import platform
 import sys
 import time
@@ -10,15 +11,19 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from importlib.metadata import version
-from itertools import count
+from itertools import combinations, count
 from pathlib import Path
+from threading import Event, Lock
 from typing import Any
 
 from filelock import FileLock, Timeout
 from nbformat import NotebookNode
 
 from subspace_lab.cli.execution import INPUT_ERRORS, NotebookFailed, build, execute
+from subspace_lab.cli.kernels import CAN_COPY, Kernel, prepare_copies
 from subspace_lab.cli.plans import Step
+from subspace_lab.cli.schedule import must_follow, side_by_side
+from subspace_lab.cores import n_cores
 from subspace_lab.errors import UsageError
 from subspace_lab.notebook.catalogue import DATA_USED, Notebook, from_file, is_tagged, ours
 
@@ -45,9 +50,9 @@ class Record:
     status: str = "unfinished"
     error: str = ""
 
-    def write(self, folder: Path) -> None:
-        """Whole or not at all. Takes over what the notebooks have noted of their data."""
-        notes = list(folder.glob(f"figures/**/{DATA_USED}"))
+    def write(self, folder: Path, is_last: bool = True) -> None:
+        """Whole or not at all. Takes over what the notebooks have noted of their data, for good if `is_last`."""
+        notes = sorted(folder.glob(f"figures/**/*{DATA_USED}"))
         for note in notes:
             with suppress(ValueError):  # cut short with its notebook
                 self.data |= json.loads(note.read_bytes())
@@ -56,7 +61,7 @@ class Record:
             del entries["error"]
         (folder / DRAFT).write_text(json.dumps(entries, indent=1, default=repr) + "\n", encoding="utf-8")
         (folder / DRAFT).replace(folder / RECORD)
-        for note in notes:
+        for note in notes if is_last else []:
             note.unlink()
 
 
@@ -131,6 +136,10 @@ def _main_table_only(built: NotebookNode, path: Path) -> NotebookNode:
     return NotebookNode({**built, "cells": code[: opening[0]] + experiment})
 
 
+def _uses_copies(steps: list[Step]) -> bool:
+    return CAN_COPY and sum(not step.notebook.is_readers for step in steps) > 1
+
+
 @dataclass
 class Run:
     """Steps that write to one folder."""
@@ -139,19 +148,34 @@ class Run:
     folder: Path
     record: Record
 
-    def execute(self, built: list[NotebookNode], environment: dict[str, str]) -> None:
-        for number, (step, cells) in enumerate(zip(self.steps, built), 1):
-            notebook, start = step.notebook, time.monotonic()
-            self.record.write(self.folder)
-            print(f"[{number}/{len(self.steps)}] {notebook.name}", file=sys.stderr, flush=True)
+    def execute(self, built: list[NotebookNode], environment: dict[str, str], cores: int) -> None:
+        notebooks, numbers, writing = [step.notebook for step in self.steps], count(1), Lock()
+        has_company = not all(must_follow(later, earlier) for earlier, later in combinations(notebooks, 2))
+        if has_company:  # and for any number of cores, so that sums come out the same
+            environment = {**environment, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+        def one(place: int, share: Path, stop: Event) -> None:
+            notebook, start = notebooks[place], time.monotonic()
+            sys.stderr.write(f"[{next(numbers)}/{len(notebooks)}] {notebook.name}\n")
             target = self.folder / "notebooks" / f"{notebook.name}.ipynb"
             target.with_suffix(".failed.ipynb").unlink(missing_ok=True)
+            own = {**environment, "SUBSPACE_LAB_STEP": f"{place:04}-"}
+            if has_company:
+                own["SUBSPACE_LAB_SHARE"] = str(share)
             beside = notebook.path.parent if notebook.is_readers else None
+            kernel = Kernel(own, beside, _uses_copies(self.steps) and not notebook.is_readers, stop)
+            values = self._places(notebook) | self.steps[place].values
             try:
-                execute(cells, target, self._places(notebook) | step.values, environment, beside)
+                execute(built[place], target, values, kernel, notebook.name if has_company and cores > 1 else "")
             except NotebookFailed as error:
                 raise NotebookFailed(f"{notebook.name}: {error}", error.kind) from None
-            self.record.seconds[notebook.name] = round(time.monotonic() - start, 1)
+            with writing:
+                if not stop.is_set():
+                    self.record.seconds[notebook.name] = round(time.monotonic() - start, 1)
+                    self.record.write(self.folder, is_last=False)
+
+        side_by_side(notebooks, cores, one)
+        self.record.seconds = {notebook.name: self.record.seconds[notebook.name] for notebook in notebooks}
         self.record.write(self.folder)
 
     def out_dir(self, notebook: Notebook) -> Path:
@@ -179,7 +203,10 @@ def _advice(error: BaseException, folder: Path) -> str:
 
 @contextmanager
 def carried_out(steps: list[Step], out: Path | None, environment: dict[str, str]) -> Iterator[Run]:
-    """Execute the steps in order, and then the `with` block. Only after both does run.json read "finished"."""
+    """Execute the steps, and then the `with` block. Only after both does run.json read "finished"."""
+    cores = n_cores(os.environ | environment)
+    if _uses_copies(steps):
+        prepare_copies()
     built = [_prepared(step) for step in steps]
     record = Record(
         parameters={step.notebook.name: step.values for step in steps},
@@ -193,7 +220,7 @@ def carried_out(steps: list[Step], out: Path | None, environment: dict[str, str]
         try:
             record.write(folder)
             (folder / "figures").mkdir(exist_ok=True)
-            run.execute(built, environment)
+            run.execute(built, environment, cores)
             yield run
             record.status = "finished"
             record.write(folder)

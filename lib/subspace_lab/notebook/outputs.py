@@ -34,7 +34,7 @@ class Outputs:
     def use(self, sets: Sets) -> Sets:
         """Take note of a data set or a list of them, for the captions and for the run's record."""
         self.out_dir.mkdir(parents=True, exist_ok=True)
-        path = self.out_dir / DATA_USED
+        path = self.out_dir / (os.environ.get("SUBSPACE_LAB_STEP", "") + DATA_USED)  # in a run, each has its own
         record = json.loads(path.read_bytes()) if path.is_file() else {}
         for dataset in [sets] if isinstance(sets, Dataset) else sets:
             self._credits[dataset.name] = credits.of_dataset(dataset)
