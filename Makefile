@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PROFILE ?= quick
+TEST_JOBS ?= 2
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
@@ -9,7 +10,7 @@ reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS 
 	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
 
 test: .venv/dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(TEST_JOBS) --dist loadfile $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -53,7 +53,8 @@ def accuracy(rows: pd.DataFrame) -> Accuracy:
         n_tested[tested] += 1
         n_right[tested] += right
         means.append(right.mean())
-    by_split = pd.Series(means).groupby(rows.split.to_numpy()).mean().to_numpy()
+    places = np.unique(rows.split, return_inverse=True)[1]
+    by_split = np.bincount(places, means) / np.bincount(places)
     by_sample = n_right / np.where(n_tested > 0, n_tested, np.nan)
     groups = rows.groups.iloc[0] if "groups" in rows else "none"
     return Accuracy(100 * by_split, 100 * by_sample, frozenset(zip(rows.split, rows.tested)), groups)

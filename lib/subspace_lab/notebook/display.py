@@ -101,8 +101,7 @@ def show_figure(
     with Image.open(picture) as image:
         width = round(image.width * SHOWN_DPI / 130)
         if picture.getbuffer().nbytes > 150_000:  # photographs; 256 colours keep the notebook small
-            reduced = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2)
-            picture = io.BytesIO()
+            reduced, picture = _few_colours(image.convert("RGB")), io.BytesIO()
             reduced.save(picture, "png")
     bundle = {"image/png": b64encode(picture.getvalue()).decode(), "text/plain": f"{caption} {source}"}
     _publish(bundle, plotted_values(figure), tolerance, **{"image/png": {"width": width, "alt": caption}})

@@ -14,6 +14,7 @@ from subspace_lab.experiments.intervals import Estimate, average
 from subspace_lab.report.tables import HEADINGS, label
 
 FINER = ["dataset", "classifier", "unlabelled_per_subject"]  # the keys by which exceptions are looked for
+Side = tuple[str, ...]  # the methods on one side of a comparison
 
 
 @dataclass(frozen=True)
@@ -57,16 +58,17 @@ def _rows_of(claim: Claim, records: pd.DataFrame) -> pd.DataFrame:
     return rows[rows.split <= rows.dataset.map(last_shared)]
 
 
-def _gain(claim: Claim, rows: pd.DataFrame, first: Sequence[str], second: Sequence[str]) -> Estimate:
-    """Averaged over the data sets, each of which counts the same."""
-    estimates = []
+def _gains(claim: Claim, rows: pd.DataFrame, pairs: dict[str, tuple[Side, Side]]) -> dict[str, Estimate]:
+    """Of each pair's first side. It is averaged over the data sets, each of which counts the same."""
+    estimates: dict[str, list[Estimate]] = {name: [] for name in pairs}
+    sides = dict.fromkeys(side for pair in pairs.values() for side in pair if side)
     for _, on_one in rows.groupby("dataset", sort=False):
-        gains = []
-        for part in [on_one.query(query) for query in claim.contrast] if claim.contrast else [on_one]:
-            ahead = accuracy(part[part.method.isin(first)])
-            gains.append(ahead - accuracy(part[part.method.isin(second)]) if second else ahead)
-        estimates.append((gains[0] - gains[1] if claim.contrast else gains[0]).estimate())
-    return average(estimates)
+        parts = [on_one.query(query) for query in claim.contrast] if claim.contrast else [on_one]
+        scored = [{side: accuracy(part[part.method.isin(side)]) for side in sides} for part in parts]
+        for name, (first, second) in pairs.items():
+            gains = [of[first] - of[second] if second else of[first] for of in scored]
+            estimates[name].append((gains[0] - gains[1] if claim.contrast else gains[0]).estimate())
+    return {name: average(found) for name, found in estimates.items()}
 
 
 def _parts(claim: Claim, rows: pd.DataFrame, keys: list[str]) -> Iterator[tuple[list[str], pd.DataFrame]]:
@@ -83,15 +85,15 @@ def _parts(claim: Claim, rows: pd.DataFrame, keys: list[str]) -> Iterator[tuple[
 
 def comparisons(claim: Claim, rows: pd.DataFrame, each: Sequence[str]) -> dict[str, Estimate]:
     """The first side's gain in each comparison, by name."""
-    pairs: list[tuple[str, Sequence[str], Sequence[str]]] = [("", claim.first, claim.second)]
+    pairs: dict[str, tuple[Side, Side]] = {"": (tuple(claim.first), tuple(claim.second))}
     if "method" in each and claim.second:
-        pairs = [(f"{one} against {other}", [one], [other]) for one, other in product(claim.first, claim.second)]
+        pairs = {f"{one} against {other}": ((one,), (other,)) for one, other in product(claim.first, claim.second)}
     elif "method" in each:
-        pairs = [(one, [one], []) for one in claim.first]
+        pairs = {one: ((one,), ()) for one in claim.first}
     found = {}
     for names, part in _parts(claim, rows, [key for key in each if key != "method"]):
-        for pair, first, second in pairs:
-            found[", ".join(filter(None, [pair, *names]))] = _gain(claim, part, first, second)
+        for pair, gain in _gains(claim, part, pairs).items():
+            found[", ".join(filter(None, [pair, *names]))] = gain
     return found
 
 

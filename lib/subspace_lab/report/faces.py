@@ -87,7 +87,9 @@ def thumbnails(
     points, shape = np.asarray(points, float), np.array([images.shape[2] / images.shape[1], 1])
     shares = (1.15 * size + 0.04) * shape * [ax.bbox.height / ax.bbox.width, 1]
     _make_room(ax, points, np.minimum(shares, 0.35))
-    ax.figure.figure.draw_without_rendering()
+    if layout := ax.figure.figure.get_layout_engine():
+        layout.execute(ax.figure.figure)
+    ax.apply_aspect()
 
     height, pixels_per_point = size * ax.bbox.height, ax.figure.dpi / 72
     room = height * shape + 2 * CLEARANCE * pixels_per_point  # that a thumbnail takes, and the unit from here on
