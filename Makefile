@@ -9,7 +9,7 @@ INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/pyth
 reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS for more options
 	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
 
-test: .venv/dev
+test: .venv/dev  ## TEST_JOBS=0 keeps the tests in one process
 	$(BIN)/python -m pytest --numprocesses $(TEST_JOBS) --dist loadfile $(ARGS)
 
 lint: .venv/dev

@@ -5,12 +5,14 @@ from pathlib import Path
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks import answers, coverage, growth, lighting, ratios, wide_table
+from benchmarks import answers, coverage, growth, lighting, ratios, reruns, wide_table
+from benchmarks.commands import JOBS
 from benchmarks.measure import hardware
 
 parser = argparse.ArgumentParser(prog="make bench", description="Needs the real data.")
-parser.add_argument("--slow", action="store_true", help="add scikit-learn's Isomap, which takes minutes")
-parser.add_argument("--only", choices=["ratios", "growth", "coverage", "answers", "lighting", "wide_table"])
+parser.add_argument("--slow", action="store_true", help="add scikit-learn's Isomap on a nearly complete graph")
+names = ["ratios", "growth", "coverage", "answers", "lighting", "wide_table", "reruns"]
+parser.add_argument("--only", choices=names, help="reruns takes an hour, and runs only if it is named")
 parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="where the CSV files go")
 arguments = parser.parse_args()
 
@@ -22,9 +24,10 @@ measures = {
     "answers": answers.measure(),
     "lighting": lighting.measure(),
     "wide_table": wide_table.measure(),
+    "reruns": reruns.measure(),
 }
 for name, rows in measures.items():
-    if arguments.only in (None, name):
+    if arguments.only == name or (arguments.only is None and name != "reruns"):
         measured = []
         with threadpool_limits(1):
             for row in rows:
@@ -34,7 +37,8 @@ for name, rows in measures.items():
                     flush=True,
                 )
                 measured.append(row)
-        table, path = pd.DataFrame(measured).assign(hardware=hardware()), arguments.out / f"{name}.csv"
+        machine = hardware(JOBS if name in ("wide_table", "reruns") else 1)
+        table, path = pd.DataFrame(measured).assign(hardware=machine), arguments.out / f"{name}.csv"
         agreed &= all(row.get("agrees", True) for row in measured)
         if name == "ratios" and path.is_file():  # a run without --slow keeps that row, with its own hardware
             table = pd.concat([table, pd.read_csv(path)]).drop_duplicates("work")

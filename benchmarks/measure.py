@@ -1,4 +1,4 @@
-"""The stopwatch and the data that both benchmarks use."""
+"""The stopwatch that the benchmarks share."""
 
 import platform
 import re
@@ -10,10 +10,10 @@ from typing import Any
 from subspace_lab.methods.base import Array
 
 
-def hardware() -> str:
+def hardware(cores: int = 1) -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
-    return f"{model[1] if model else platform.machine()}, one thread"
+    return f"{model[1] if model else platform.machine()}, {'one thread' if cores == 1 else f'{cores} cores'}"
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:

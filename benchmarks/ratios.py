@@ -52,7 +52,7 @@ def maps() -> Iterator[Row]:
     ours, som = timed(lambda: SOM((30, 30), steps, random_state=0).fit(blocks), 15)
     theirs, weights = timed(peer, 5)
     excess = error(som.weights_) / error(weights) - 1
-    yield row("SOM on ORL's blocks", "MiniSom", ours, theirs, 35, f"quantisation error {excess:+.1%}", excess <= 0.1)
+    yield row("SOM on ORL's blocks", "MiniSom", ours, theirs, 60, f"quantisation error {excess:+.1%}", excess <= 0.1)
     metric, visom = timed(lambda: ViSOM((30, 30), 0.35, steps, random_state=0).fit(blocks), 15)
     spacing = np.linalg.norm(np.diff(visom.weights_, axis=0), axis=2).mean() / 0.35
     yield row(
@@ -70,16 +70,16 @@ def manifolds(slow: bool) -> Iterator[Row]:
     peers = {solver: timed(partial(reduce, lle(eigen_solver=solver), train, test)) for solver in ("dense", "arpack")}
     solver = min(peers, key=lambda name: peers[name][0])
     theirs, other = peers[solver]
-    yield row(
-        "LLE on PIE", f"scikit-learn ({solver})", ours, theirs, 2.5, *same_space(np.vstack(mine), np.vstack(other))
-    )
+    yield row("LLE on PIE", f"scikit-learn ({solver})", ours, theirs, 4, *same_space(np.vstack(mine), np.vstack(other)))
 
+    isomap = partial(manifold.Isomap, n_components=100)
+    cases = {"Isomap on PIE with k = 10": (Isomap(100, 10), isomap(n_neighbors=10), None)}
     if slow:
-        ours, mine = timed(partial(reduce, Isomap(100, radius=25), train, test), 2)
-        theirs, other = timed(
-            partial(reduce, manifold.Isomap(n_components=100, n_neighbors=None, radius=25), train, test)
-        )
-        yield row("Isomap on PIE", "scikit-learn", ours, theirs, 60, *same_space(np.vstack(mine), np.vstack(other)))
+        cases["Isomap on PIE"] = Isomap(100, radius=25), isomap(n_neighbors=None, radius=25), 100
+    for work, (estimator, peer, target) in cases.items():
+        ours, mine = timed(partial(reduce, estimator, train, test), 3)
+        theirs, other = timed(partial(reduce, peer, train, test))
+        yield row(work, "scikit-learn", ours, theirs, target, *same_space(np.vstack(mine), np.vstack(other)))
 
 
 def against_tapkee() -> Iterator[Row]:

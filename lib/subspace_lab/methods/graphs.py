@@ -39,6 +39,18 @@ def distances_in_batches(queries: Array, X: Array) -> Iterator[tuple[slice, Arra
         yield rows, shared_distances(queries[rows], X)
 
 
+def _passing_distances(queries: Array, X: Array) -> Iterator[tuple[slice, Array]]:
+    """Slices of the queries, each with its `squared_distances` to X, which the next slice's overwrite."""
+    centre, room = X.mean(axis=0), np.empty((min(len(queries), 256), len(X)))
+    C = X - centre
+    lengths = np.einsum("ij,ij->i", C, C)
+    for rows in gen_batches(len(queries), len(room)):
+        A = queries[rows] - centre
+        D = np.matmul(A, C.T, out=room[: len(A)])
+        graph_loops.to_squared_distances(D, np.einsum("ij,ij->i", A, A), lengths)
+        yield rows, D
+
+
 def smallest(D: Array, k: int, own: Array | None = None) -> Array:
     """Columns of the k smallest entries in each row, leaving out column `own[i]` in row i.
 
@@ -62,11 +74,8 @@ def neighbours(X: Array, k: int, queries: Array | None = None) -> tuple[Array, A
         check_below_samples("n_neighbors", k, len(X))
     asked = X if queries is None else queries
     index, distance = np.empty((len(asked), k), dtype=np.intp), np.empty((len(asked), k))
-    for rows in gen_batches(len(asked), max(1, 2**22 // len(X))):
-        if queries is None and rows.stop - rows.start == len(X):
-            D = shared_distances(X)  # being symmetric, they cost half
-        else:
-            D = squared_distances(asked[rows], X)
+    is_small = queries is None and len(X) <= 2048  # then all at once: being symmetric, the distances cost half
+    for rows, D in [(slice(None), shared_distances(X))] if is_small else _passing_distances(asked, X):
         index[rows] = smallest(D, k, np.arange(len(X))[rows] if queries is None else None)
         distance[rows] = np.sqrt(np.take_along_axis(D, index[rows], axis=1))
     return index, distance
