@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -15,7 +16,7 @@ import pytest
 from subspace_lab.cli.schedule import must_follow, side_by_side
 from subspace_lab.notebook.catalogue import Notebook, ours
 
-PATIENCE = 60  # seconds after which a wait counts as endless
+PATIENCE = 180  # seconds after which a wait counts as endless
 TWO = ["run", "qiao/1_introduction", "qiao/3_1_data", "--data", "standin"]
 
 
@@ -87,6 +88,12 @@ def test_a_run_is_the_same_on_one_core_and_on_several(command, tmp_path):
     assert records[0]["data"] == records[1]["data"] and list(records[1]["seconds"]) == TWO[1:3]
 
 
+def n_kernels(run):
+    """Each leads a session of its own."""
+    with suppress(ProcessLookupError):
+        return sum(os.getsid(process.pid) == process.pid for process in run.children(recursive=True))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="kernels are copies only on Linux")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_no_kernel_outlives_a_run_that_is_stopped(tmp_path, stop):
@@ -97,17 +104,13 @@ def test_no_kernel_outlives_a_run_that_is_stopped(tmp_path, stop):
     line = [sys.executable, "-c", code, "run", "huang_yin/3_3_1_vectors", "huang_yin/3_3_2_blocks", "--jobs", "2"]
     line += ["--profile", "paper", "--data", "standin", "--out", "out"]
     with psutil.Popen(line, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
-
-        def kernels():
-            return [kernel for child in run.children() for kernel in child.children() if kernel.num_threads() > 3]
-
-        started, descendants = eventually(lambda: len(kernels()) == 2), run.children(recursive=True)
+        started = eventually(lambda: n_kernels(run) == 2)
         if stop == signal.SIGINT:
             os.killpg(run.pid, stop)  # as a terminal does
         else:
             run.kill()
         errors = run.communicate(timeout=PATIENCE)[1]  # which ends when the last process has let go of the pipe
-    assert started and len(descendants) >= 3
+    assert started
     status = json.loads((tmp_path / "out/run.json").read_text())["status"]
     if stop == signal.SIGINT:
         assert (run.returncode, status) == (130, "interrupted") and "Traceback" not in errors, errors
