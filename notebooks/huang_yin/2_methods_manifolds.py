@@ -366,6 +366,8 @@ for k in [3, 5, 8, 14, 25, 26, 30, 40]:
         with warnings.catch_warnings(action="ignore"):  # of a graph in pieces
             Y = unrolled[k, name] = method.fit_transform(roll)
         found[k][f"{name}, R²"] = LinearRegression().fit(Y, flat).score(Y, flat)
+    if found[k]["pieces"] > 1:  # see below
+        found[k]["LLE, R²"] = np.nan
 table = pd.DataFrame.from_dict(found, orient="index").rename_axis("K")
 lab.table(table, "The roll's graph and the two scores, by K.", TOY, tolerance=0.02)
 
@@ -385,7 +387,9 @@ def draw_neighbourhood(k):
     dots = axes[0].scatter(*end_on.T, 4, along, linewidths=0)
     for ax, name in zip(axes[1:], ["Isomap", "LLE"]):
         ax.scatter(*unrolled[k, name].T, 7, along, linewidths=0)
-        ax.set_title(f"{name}: R² = {found[k][f'{name}, R²']:.2f}")
+        score = found[k][f"{name}, R²"]
+        words = "one of many" if np.isnan(score) else f"R² = {score:.2f}"
+        ax.set_title(f"{name}: {words}")
     for ax in axes:
         ax.set(xticks=[], yticks=[])
     fig.legend(loc="outside lower center", ncols=2)
@@ -398,9 +402,13 @@ sizes = list(graphs)
 lab.explore(draw_neighbourhood, sizes, "K", caption, TOY, start=14, tolerance=0.02)
 
 # %% [markdown]
-# With too few neighbours the graph falls into pieces, and both methods fail. Then comes a wide range in which Isomap is
-# all but perfect. It ends without warning: step from $K = 25$ to 26, and **one** short cut among almost 9,000 edges
-# takes the score from 1.00 to about 0.4. Every path that can save a turn now uses that edge.
+# With too few neighbours the graph falls into pieces, and both methods fail. LLE gets no score there, since it has no
+# single answer. Any group of points that are rebuilt only from each other can be moved at no cost in Eq. 9, so the
+# eigenvalue 0 repeats, and rounding errors decide which of its eigenvectors we see.
+#
+# Then comes a wide range in which Isomap is all but perfect. It ends without warning: step from $K = 25$ to 26, and
+# **one** short cut among almost 9,000 edges takes the score from 1.00 to about 0.4. Every path that can save a turn now
+# uses that edge.
 #
 # LLE minds a single short cut much less, since it spoils the weights of only one point. But LLE never gets the
 # rectangle here. It finds the position along the roll and little of the width, which scores about 0.5, and its shape
