@@ -23,6 +23,7 @@ dependencies:
   - pyarrow
   - pydantic>=2
   - pymatreader>=1.3.2
+  - python-xxhash
   - pyyaml
   - requests
   - scikit-learn>=1.6
