@@ -10,7 +10,7 @@ reproduce: .venv/core  ## run the notebooks; PROFILE=paper for full scale, ARGS 
 	$(BIN)/subspace-lab run --profile $(PROFILE) $(ARGS)
 
 test: .venv/dev  ## TEST_JOBS=0 keeps the tests in one process
-	$(BIN)/python -m pytest --numprocesses $(TEST_JOBS) --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(TEST_JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
