@@ -320,8 +320,8 @@ fig.legend(loc="outside right center")
 lab.figure(fig, "Time against the number of images, on logarithmic axes.", timings)
 
 # %% [markdown]
-# The lines fan out. On a few hundred images every method takes a fraction of a second, and Isomap is the fastest of
-# all. The differences come with size, so we fit a slope to each method's last three points.
+# The lines fan out. On a few hundred images every method takes a fraction of a second, and Isomap is among the
+# fastest. The differences come with size, so we fit a slope to each method's last three points.
 
 # %%
 cost = {}
@@ -332,11 +332,11 @@ for method in timed:
 lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 
 # %% [markdown]
-# The exponents come in the paper's order, though the times do not: our maps are faster than PCA, and Isomap than LLE.
-# PCA grows a little faster than $N$, and the four nonlinear methods roughly like $N^2$, so ten times the images would
-# take about a hundred times as long. Isomap falls short of $N^3$ because at the paper's radius nearly every pair is
-# joined, and ours searches for paths only between the others. Two kinds of method grow more slowly than $N$ here. The
-# maps learn for a fixed number of steps, and LPP solves an eigenproblem whose size is at most the number of pixels.
+# As the paper says, PCA grows like $N$, and KPCA, LLE, Isomap and CCA much faster: like $N^2$ or a little less, so ten
+# times the images would take some fifty to a hundred times as long. But Isomap grows no faster than LLE. It falls short
+# of $N^3$ because at the paper's radius nearly every pair is joined, and ours searches for paths only between the
+# others. Two kinds of method grow more slowly than $N$ here. The maps, which are faster even than PCA, learn for a
+# fixed number of steps, and LPP solves an eigenproblem whose size is at most the number of pixels.
 #
 # ## Things to try
 #
