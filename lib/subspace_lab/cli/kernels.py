@@ -111,6 +111,7 @@ def _serve(arguments: list[str], environment: dict[str, str]) -> None:
 
     os.setsid()  # Ctrl-C is for the run, which then stops its kernels
     threading.Thread(target=watch, daemon=True).start()
+    multiprocessing.set_start_method(None, force=True)  # or tqdm's lock would be left behind, with a warning
     os.environ.clear()
     os.environ.update(environment)
     threadpool_limits(1)  # the libraries were loaded too early to read that from the environment
