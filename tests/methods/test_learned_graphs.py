@@ -4,6 +4,7 @@ from scipy import linalg, optimize
 from scipy.special import xlogy
 
 from subspace_lab import SPP, GoLPP
+from subspace_lab.methods import learned_graphs
 from subspace_lab.methods.learned_graphs import sparse_weights
 
 
@@ -117,3 +118,12 @@ def test_repeated_samples_do_no_harm(estimator):
 def test_impossible_settings_are_named(estimator, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit(samples(20, 4))
+
+
+def test_samples_in_general_position_never_need_the_slow_solver(monkeypatch):
+    """Near an exact fit the path is long and badly conditioned. Losing it gives the same weights, far later."""
+    monkeypatch.delattr(learned_graphs, "_by_nonnegative_fits")
+    X = np.random.RandomState(0).standard_normal((300, 100)) / np.arange(1, 101)
+    for x in X[:10]:
+        weights = learned_graphs.sparse_weights(x, X[10:], 0.003)
+        assert np.linalg.norm(weights @ X[10:] - x) == pytest.approx(0.003, rel=0.01)

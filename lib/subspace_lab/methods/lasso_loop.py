@@ -14,14 +14,14 @@ def lasso_within(columns: Array, b: Array, error: float) -> Array:
     """
     n, most = len(columns), min(columns.shape)
     s, residual, slope = np.zeros(n), b.copy(), columns @ b
-    used, rows, gram = np.empty(most, np.intp), np.empty((most, len(b))), np.empty((most, most))
+    used, rows, L = np.empty(most, np.intp), np.empty((most, len(b))), np.empty((most, most))
     is_used, count, entering = np.zeros(n, np.bool_), 0, int(np.argmax(np.abs(slope)))
     for _ in range(8 * most):
         if entering >= 0:
             used[count], is_used[entering] = entering, True
+            _append(columns[entering], count, rows, L)
             count += 1
-            _put(columns[entering], count - 1, count, rows, gram)
-        direction = np.linalg.solve(gram[:count, :count], np.sign(slope[used[:count]]))
+        direction = _solve(L, np.sign(slope[used[:count]]))
         fit = direction @ rows[:count]
         change, level = columns @ fit, abs(slope[used[0]])
 
@@ -48,17 +48,59 @@ def lasso_within(columns: Array, b: Array, error: float) -> Array:
         if leaving >= 0:
             s[used[leaving]], is_used[used[leaving]] = 0.0, False
             count -= 1
-            used[leaving] = used[count]
-            _put(columns[used[leaving]], leaving, count, rows, gram)
+            _remove(leaving, count, used, rows, L)
         elif entering < 0:
             break
     return s
 
 
+# `rows` holds the columns in use, and L the Cholesky factor of their Gram matrix LL'. Mending L for one column more or
+# less is far quicker than solving anew. To mend the inverse instead would lose too many digits.
+
+
 @compiled
-def _put(column: Array, place: int, count: int, rows: Array, gram: Array) -> None:
-    """Give a column this place among the `count` in use."""
+def _forward(L: Array, x: Array) -> None:
+    """Replace x with L⁻¹x."""
+    for i in range(len(x)):
+        rest = x[i]
+        for j in range(i):
+            rest -= L[i, j] * x[j]
+        x[i] = rest / L[i, i]
+
+
+@compiled
+def _solve(L: Array, x: Array) -> Array:
+    """Replace x with (LL')⁻¹x, and return it."""
+    _forward(L, x)
+    for i in range(len(x) - 1, -1, -1):
+        x[i] = known = x[i] / L[i, i]
+        for j in range(i):
+            x[j] -= L[i, j] * known
+    return x
+
+
+@compiled
+def _append(column: Array, last: int, rows: Array, L: Array) -> None:
     for i in range(len(column)):
-        rows[place, i] = column[i]
-    for other, product in enumerate(rows[:count] @ column):
-        gram[place, other] = gram[other, place] = product
+        rows[last, i] = column[i]
+    shared = rows[:last] @ column
+    _forward(L, shared)
+    for i in range(last):
+        L[last, i] = shared[i]
+    L[last, last] = np.sqrt(column @ column - shared @ shared)
+
+
+@compiled
+def _remove(place: int, count: int, used: Array, rows: Array, L: Array) -> None:
+    """Those after `place` move up. Each row of L is then one entry too long, which a rotation takes away."""
+    for i in range(place, count):
+        used[i] = used[i + 1]
+        for j in range(rows.shape[1]):
+            rows[i, j] = rows[i + 1, j]
+        for j in range(i + 2):
+            L[i, j] = L[i + 1, j]
+    for i in range(place, count):
+        length = np.hypot(L[i, i], L[i, i + 1])
+        cos, sin = L[i, i] / length, L[i, i + 1] / length
+        for j in range(i, count):
+            L[j, i], L[j, i + 1] = cos * L[j, i] + sin * L[j, i + 1], cos * L[j, i + 1] - sin * L[j, i]

@@ -26,10 +26,7 @@ SUM_WEIGHT = 30.0  # how much harder "the weights sum to 1" is enforced than the
 
 def _along_lasso_path(A: Array, b: Array, error: float) -> Array | None:
     """The s of least L1 norm with |As - b| = error; None if the path goes astray or ends before that."""
-    try:
-        s = lasso_within(np.ascontiguousarray(A.T), b, error)
-    except np.linalg.LinAlgError:
-        return None
+    s = lasso_within(np.ascontiguousarray(A.T), b, error)
     if not np.isclose(np.linalg.norm(b - A @ s), error, rtol=1e-3, atol=0):
         return None
     slope = A.T @ (b - A @ s)
