@@ -99,3 +99,10 @@ def test_the_lasso_passes_through_every_corner_of_scikit_learns_path(normal, sha
     for expected in corners:
         found = lasso_within(A.T.copy(), b, np.linalg.norm(A @ expected - b))
         np.testing.assert_allclose(found, expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("k", [1, 2, 7, 16, 39])
+def test_the_smallest_are_those_of_a_stable_sort_even_if_rounding_parts_the_ties(normal, k):
+    D = np.abs(np.round(3 * normal((40, 40))))
+    expected = np.argsort(np.where(np.eye(40), np.inf, D), axis=1, kind="stable")[:, :k]
+    assert np.array_equal(smallest(D + 1e-15 * normal(D.shape), k, np.arange(40)), np.sort(expected))

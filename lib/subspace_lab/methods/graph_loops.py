@@ -18,22 +18,41 @@ def to_squared_distances(products: Array, of_rows: Array, of_columns: Array) -> 
 
 
 @compiled
-def take_smallest(D: Array, kth: Array, noise: Array, chosen: Array) -> None:
-    """Fill `chosen` with the columns of each row's entries that lie clearly below its `kth`, or are first to tie."""
-    k, near = chosen.shape[1], np.empty(D.shape[1], np.intp)
+def _replace_top(heap: Array, value: float) -> None:
+    """In a heap whose first entry is its largest."""
+    at, child = 0, 1
+    while child < len(heap):
+        child += child + 1 < len(heap) and heap[child + 1] > heap[child]
+        if heap[child] <= value:
+            break
+        heap[at], at, child = heap[child], child, 2 * child + 1
+    heap[at] = value
+
+
+@compiled
+def take_smallest(D: Array, noise: Array, own: Array, chosen: Array) -> None:
+    """Fill `chosen` with the columns, other than `own`, that lie clearly below a row's k-th, or are first to tie."""
+    k = chosen.shape[1]
+    heap, near = np.empty(k), np.empty(D.shape[1], np.intp)
     for i in range(len(D)):
+        row, kth = D[i], np.inf
+        heap[:] = np.inf
+        for j in range(len(row)):
+            if row[j] < kth and j != own[i]:
+                _replace_top(heap, row[j])
+                kth = heap[0]
+        low, high = kth - noise[i], kth + noise[i]
         n_near, n_tied, taken = 0, k, 0
-        for j in range(D.shape[1]):
-            if not D[i, j] > kth[i] + noise[i]:
+        for j in range(len(row)):
+            if not row[j] > high and j != own[i]:
                 near[n_near] = j
                 n_near += 1
-                n_tied -= D[i, j] < kth[i] - noise[i]
+                n_tied -= row[j] < low
         for j in near[:n_near]:
-            is_closer = D[i, j] < kth[i] - noise[i]
-            if is_closer or n_tied > 0:
+            if row[j] < low or n_tied > 0:
                 chosen[i, taken] = j
                 taken += 1
-                n_tied -= not is_closer
+                n_tied -= not row[j] < low
 
 
 def solve_weights(to_train: Array, within: Array, index: Array, ridge: float) -> Array:

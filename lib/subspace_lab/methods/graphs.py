@@ -11,7 +11,7 @@ from sklearn.utils import gen_batches
 
 from subspace_lab.errors import UsageError
 from subspace_lab.methods import graph_loops
-from subspace_lab.methods.base import Array, check_below_samples, check_positive, check_square_fits
+from subspace_lab.methods.base import Array, check_below_samples, check_count, check_positive, check_square_fits
 from subspace_lab.methods.sharing import shared
 
 
@@ -57,14 +57,11 @@ def smallest(D: Array, k: int, own: Array | None = None) -> Array:
     Entries equal up to rounding are taken in order of index. Integer features and repeated samples tie often,
     and rounding would settle those ties differently on each machine.
     """
-    chosen = np.empty((len(D), k), dtype=np.intp)
-    for rows in gen_batches(len(D), max(1, 2**16 // D.shape[1])):
-        part = np.array(D[rows], dtype=float, order="C")
-        noise = graph_loops.NOISE * part.max(axis=1)
-        if own is not None:
-            part[np.arange(len(part)), own[rows]] = np.inf
-        kth = part.min(axis=1) if k == 1 else np.partition(part, k - 1, axis=1)[:, k - 1].copy()
-        graph_loops.take_smallest(part, kth, noise, chosen[rows])
+    check_count("n_neighbors", k, D.shape[1] - (own is not None), f"n_samples={D.shape[1]}")
+    chosen, entries = np.empty((len(D), k), dtype=np.intp), np.ascontiguousarray(D, dtype=float).view()
+    entries.flags.writeable = False  # like shared distances, or the loop would be compiled twice
+    noise = graph_loops.NOISE * entries.max(axis=1)
+    graph_loops.take_smallest(entries, noise, np.full(len(D), -1) if own is None else own, chosen)
     return chosen
 
 

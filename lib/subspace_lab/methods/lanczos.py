@@ -42,5 +42,8 @@ def lanczos(product: Callable[[Array], Array], n: int, count: int) -> tuple[Arra
             next_check = int(1.1 * len(basis))
         block = _orthonormal(new[: n - len(basis)])
         for _ in range(2):  # where nothing was new, that has made directions out of rounding errors
-            block = _orthonormal(block - block @ basis.T @ basis)
+            overlap = block @ basis.T
+            block = _orthonormal(block - overlap @ basis)
+            if np.linalg.norm(overlap) < 0.1:  # little was taken away, so no digits were lost
+                break
         basis = np.vstack([basis, block])

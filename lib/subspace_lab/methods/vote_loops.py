@@ -14,11 +14,10 @@ LOGS = np.log1p(np.sqrt(np.arange(5000)))  # log(1 + d) for whole d²: all that 
 @compiled
 def _squared_distances(x: Array, train: Array, first: int, size: int, squared: Array) -> None:
     """Fill `squared` for the voter that starts at feature `first`."""
-    squared[:] = 0.0
     for f in range(first, first + size):
-        value = x[f]
+        value, row = x[f], train[f]
         for j in range(len(squared)):
-            squared[j] += (train[f, j] - value) * (train[f, j] - value)
+            squared[j] = (squared[j] if f > first else 0.0) + (row[j] - value) * (row[j] - value)
 
 
 @compiled
@@ -59,11 +58,13 @@ def doubt_sums(queries: Array, train: Array, group_size: int) -> Array:
     """Σ (1 - confidence) over the voters, where the confidence is log(1 + d_best) / log(1 + d), and 0 / 0 is 1."""
     n_train = train.shape[1]
     totals, squared, logs = np.zeros((len(queries), n_train)), np.empty(n_train), np.empty(n_train)
-    for i, x in enumerate(queries):
-        total = totals[i]
-        for first in range(0, len(train), group_size):
+    for first in range(0, len(train), group_size):  # a voter's part of `train` stays in the cache for all queries
+        for i, x in enumerate(queries):
             _squared_distances(x, train, first, group_size, squared)
-            if np.count_nonzero(squared) < n_train:  # d_best is 0, as it mostly is on a map: no logarithm is needed
+            total, n_equal = totals[i], 0
+            for j in range(n_train):
+                n_equal += squared[j] == 0
+            if n_equal > 0:  # d_best is 0, as it mostly is on a map: no logarithm is needed
                 for j in range(n_train):
                     total[j] += 1.0 if squared[j] > 0 else 0.0
                 continue
