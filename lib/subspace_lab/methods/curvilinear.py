@@ -90,11 +90,11 @@ class CurvilinearCA(Reducer):
         check_count("n_epochs", self.n_epochs, MOST_STEPS // n, f"n_samples={n}")
         check_square_fits(n, "CurvilinearCA")
         self._X, self._mean = X.copy(), X.mean(axis=0)
-        axes = span(X - self._mean)
+        axes = span(X - self._mean, most=self.n_components)
         d = available(self.n_components, axes.shape[1], "directions with any variance")
         D = np.sqrt(shared_distances(X))
         self._unit = D.sum() / (n * (n - 1))
-        self._axes = axes[:, :d] / self._unit
+        self._axes = axes / self._unit
 
         random = random_generator(self.random_state)
         order = np.concatenate([random.permutation(n) for _ in range(self.n_epochs)])

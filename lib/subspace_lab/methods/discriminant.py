@@ -325,7 +325,7 @@ class SDA(_Discriminant):
     def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
         if len(X) > X.shape[1] and np.ptp(X, axis=0).any():  # the span would be no smaller than the whole space
             check_square_fits(X.shape[1], "SDA")
-            return X.mean(axis=0), np.eye(X.shape[1])
+            return X.mean(axis=0), sparse.eye_array(X.shape[1], format="csr")
         return X.mean(axis=0), eigen.span(X - X.mean(axis=0))
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
@@ -358,8 +358,8 @@ class _InPrincipalComponents(_Discriminant):
         if self.pca_rows not in ("all", "labelled"):
             raise UsageError(f"pca_rows={self.pca_rows!r} is not possible: use 'all' or 'labelled'.")
         rows = X if self.pca_rows == "all" else X[y >= 0]
-        variances, axes = eigen.principal_axes(rows - rows.mean(axis=0), self.energy or 1.0)
         count = int(np.sum(y >= 0)) - 1
+        variances, axes = eigen.principal_axes(rows - rows.mean(axis=0), self.energy or 1.0, most=count + 1)
         eigen.check_principal_cut(variances, count)
         return X[y >= 0].mean(axis=0), np.ascontiguousarray(axes[:, :count])
 

@@ -111,10 +111,10 @@ def _rank_in_equal_units(X: Array, rank: int) -> int:
     return max(rank, _rank(linalg.eigvalsh(_products(X / units))))
 
 
-def principal_axes(X: Array, energy: float = 1.0) -> tuple[Array, Array]:
+def principal_axes(X: Array, energy: float = 1.0, most: int | None = None) -> tuple[Array, Array]:
     """The scatter along each principal axis of centred rows, and the axes (features x rank), largest first.
 
-    With `energy` below 1 there are only enough to keep that share of the scatter.
+    With `energy` below 1 there are only enough to keep that share of the scatter, and there are never more than `most`.
     """
     check_square_fits(min(X.shape), "Finding the span of the data")
     found = _decomposed(X)
@@ -130,15 +130,16 @@ def principal_axes(X: Array, energy: float = 1.0) -> tuple[Array, Array]:
     if energy < 1:
         count = min(rank, int(np.searchsorted(np.cumsum(values), energy * values.sum())) + 1)
         check_principal_cut(values[:rank], count)
-    V = np.ascontiguousarray(V[:, :count])
+    values = values[:count][:most]
+    V = np.ascontiguousarray(V[:, : len(values)])
     if among_samples:
-        V = X.T @ (V / np.sqrt(values[:count]))
-    return values[:count], fix_signs(V)
+        V = X.T @ (V / np.sqrt(values))
+    return values, fix_signs(V)
 
 
-def span(X: Array, energy: float = 1.0) -> Array:
-    """Orthonormal principal axes (features x rank) of centred rows: all, or enough to keep `energy`."""
-    return principal_axes(X, energy)[1]
+def span(X: Array, energy: float = 1.0, most: int | None = None) -> Array:
+    """Orthonormal principal axes (features x rank) of centred rows: all, enough to keep `energy`, or `most`."""
+    return principal_axes(X, energy, most)[1]
 
 
 def whitener(B: Array) -> Array:

@@ -30,7 +30,7 @@ def _plane(X: Array) -> tuple[Array, Array, Array]:
     """The mean of X, its first two principal axes as rows, and the SD along them."""
     mean = X.mean(axis=0, dtype=float)
     centred = X - mean
-    found = span(centred)[:, :2] if centred.any() else np.empty((len(mean), 0))
+    found = span(centred, most=2) if centred.any() else np.empty((len(mean), 0))
     axes = np.linalg.qr(np.column_stack([found, np.eye(len(mean), 2)]))[0][:, :2].T  # completes flat data's plane
     axes[: found.shape[1]] = found.T
     axes = np.pad(axes, ((0, 2 - len(axes)), (0, 0)))

@@ -30,9 +30,12 @@ def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[tuple[Arr
     """The λ above 0, largest first, and the w of H'H w = λ (S_t + α R) w for each α, where S_t = diag(scale²).
 
     In a basis T with T'S_tT = I and T'RT = diag(r), each denominator is diag(1 + α r), and what is left is an
-    eigenproblem of the size of the number of classes.
+    eigenproblem of the size of the number of classes. An R that is diagonal comes as a vector.
     """
-    r, T = linalg.eigh(R / np.outer(scale, scale), driver="evd")
+    if R.ndim == 1:
+        r, T = R / scale**2, np.eye(len(R))
+    else:
+        r, T = linalg.eigh(R / np.outer(scale, scale), driver="evd")
     T /= scale[:, None]
     G = H @ T
     for alpha in alphas:
@@ -228,7 +231,7 @@ class RDACV(_Selected):
         return [0.0] if outweighs_a_column else []
 
     def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
-        yield np.eye(Z.shape[1])
+        yield np.ones(Z.shape[1])
 
     def _estimator(self) -> RDA:
         return RDA()
