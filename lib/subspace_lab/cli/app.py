@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
 
+import gc
 import io
 import sys
 import textwrap
@@ -73,10 +74,11 @@ def run(
         if not step.notebook.is_readers:  # a reader's notebook keeps its own choice
             step.values.setdefault("data", "auto")
     environment = plans.export_environment(export) | plans.worker_environment(jobs, scheduler)
+
+    from subspace_lab.cli.runs import carried_out, warm_up
+
+    warm_up(steps)
     plans.check_data(steps)
-
-    from subspace_lab.cli.runs import carried_out
-
     with carried_out(steps, out, environment) as done:
         summary = _summary(done.folder)
     print(summary)
@@ -143,3 +145,5 @@ def main() -> None:
     except UsageError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would search all that was imported for garbage before it ends

@@ -13,7 +13,7 @@ from subspace_lab.errors import UsageError
 # The cache may share its folder with other things, so a file is ours only if its place and its name say so.
 DRAFT = r"\.[0-9a-f]{16}\.part"
 RESULT = rf"results/[0-9a-f]{{64}}\.json({DRAFT})?"
-DECODED = rf"decoded/(yale|pie|pie-frontal)\.npz({DRAFT})?"
+DECODED = rf"decoded/(yale|pie|pie-frontal|[a-z0-9-]+-standin)\.npz({DRAFT})?"
 COMPILED_LOOP = r"compiled/methods_[0-9a-f]{40}/[^/]+\.nb[ic](\.tmp\.\w+)?"
 
 

@@ -140,6 +140,12 @@ def _uses_copies(steps: list[Step]) -> bool:
     return CAN_COPY and sum(not step.notebook.is_readers for step in steps) > 1
 
 
+def warm_up(steps: list[Step]) -> None:
+    """Have the library imported for the steps' kernels, while this process goes on. A second call does nothing."""
+    if _uses_copies(steps):
+        prepare_copies()
+
+
 @dataclass
 class Run:
     """Steps that write to one folder."""
@@ -205,8 +211,7 @@ def _advice(error: BaseException, folder: Path) -> str:
 def carried_out(steps: list[Step], out: Path | None, environment: dict[str, str]) -> Iterator[Run]:
     """Execute the steps, and then the `with` block. Only after both does run.json read "finished"."""
     cores = n_cores(os.environ | environment)
-    if _uses_copies(steps):
-        prepare_copies()
+    warm_up(steps)
     built = [_prepared(step) for step in steps]
     record = Record(
         parameters={step.notebook.name: step.values for step in steps},
