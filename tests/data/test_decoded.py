@@ -49,3 +49,11 @@ def test_they_do_not_stand_in_for_an_archive_that_has_changed(read, tmp_path):
     (tmp_path / ENTRY.sources[0].file).write_bytes(b"other")
     with pytest.raises(Unavailable, match="checksum"):
         read()
+
+
+@pytest.mark.parametrize("name", ["yale", "pie-lossless-10", "usps"])
+def test_a_kept_stand_in_is_the_one_that_was_made(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("SUBSPACE_LAB_CACHE", str(tmp_path))
+    made, again = (decoded.standin(name, CATALOGUE[name].standin) for _ in range(2))
+    np.testing.assert_equal(tuple(again), tuple(made))
+    assert len(list(tmp_path.rglob("*.npz"))) == (name != "usps")

@@ -146,4 +146,4 @@ def load(
             if data == "real":
                 raise
             warnings.warn(f"Using a STAND-IN for {entry.title}. {error}", stacklevel=2)
-    return _dataset(name, f"{entry.title} stand-in", "generated", "standin", entry.standin())
+    return _dataset(name, f"{entry.title} stand-in", "generated", "standin", decoded.standin(name, entry.standin))
