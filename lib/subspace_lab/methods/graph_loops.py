@@ -115,14 +115,14 @@ def _eliminate(G: Array, scaled: Array) -> None:
 
 
 @compiled
-def route(D: Array, joined: Array, geodesic: Array, out: Array) -> bool:
-    """Shorten out[i, j] for the pairs with no edge, by one edge from i and a known path on to j.
+def route(D: Array, joined: Array, geodesic: Array) -> bool:
+    """Shorten D[i, j] for the pairs with no edge, by one edge from i and a known path on to j.
 
     By the triangle inequality an edge is already a shortest path, so joined pairs need no search.
     """
     changed = False
     for i in range(len(D)):
-        missing, row = np.flatnonzero(~joined[i]), out[i]
+        missing, row = np.flatnonzero(~joined[i]), D[i]
         if len(missing) == 0:
             continue
         for k in np.flatnonzero(joined[i]):

@@ -36,14 +36,15 @@ def _bridge(D: Array, joined: Array, parts: Array) -> None:
 
 
 def _shortest_paths(D: Array, joined: Array) -> Array:
-    if joined.mean() < 0.5:
+    """It may overwrite D."""
+    if np.count_nonzero(joined) < joined.size / 2:
         graph = sparse.csr_array(joined, dtype=float)
         graph.data = D[joined]  # keeps the edges of length 0 between copies
         return dijkstra(graph)
-    geodesic = np.where(joined, D, np.inf)
-    while graph_loops.route(D, joined, geodesic, geodesic):
+    D[~joined] = np.inf
+    while graph_loops.route(D, joined, D):
         pass
-    return geodesic
+    return D
 
 
 class Isomap(Reducer):
@@ -122,14 +123,15 @@ class Isomap(Reducer):
 
         squared = shared_distances(X)
         D, joined = np.sqrt(squared), self._edges(squared, np.arange(n))
-        joined |= joined.T | np.eye(n, dtype=bool)
-        self.joined_ = (joined.sum() - n) / (n * (n - 1))
+        joined |= joined.T
+        np.fill_diagonal(joined, True)
+        self.joined_ = (np.count_nonzero(joined) - n) / (n * (n - 1))
         if not joined.all(axis=1).any():  # one point that is joined to all others would settle it
             advice = "they are bridged by their shortest links. Raise n_neighbors or radius."
             _bridge(D, joined, components(sparse.csr_array(joined), advice))
         self._X, self.dist_matrix_ = X.copy(), _shortest_paths(D, joined)
 
-        B = np.square(self.dist_matrix_, out=D)
+        B = np.square(self.dist_matrix_)
         self._column_means = B.mean(axis=0)
         values, V = eigen.largest_eigenpairs(self._centre(B), self.n_components + 1)  # one more, to check the cut
         positive = int(np.sum(values > eigen.NULL * max(values[0], 0)))
@@ -160,6 +162,6 @@ class Isomap(Reducer):
                 "training point.",
                 stacklevel=2,
             )
-        geodesic = np.where(joined, D, np.inf)
-        graph_loops.route(D, joined, self.dist_matrix_, geodesic)
-        return self._centre(np.square(geodesic, out=geodesic)) @ self._axes
+        D[~joined] = np.inf
+        graph_loops.route(D, joined, self.dist_matrix_)
+        return self._centre(np.square(D, out=D)) @ self._axes
