@@ -3,7 +3,8 @@
 import html
 import io
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,17 @@ def plotted_values(figure: Figure) -> list[float]:
     return [value for values in series for value in _digest(values)]
 
 
+@contextmanager
+def _laid_out(figure: Figure) -> Iterator[None]:
+    """Lay the figure out now, and not again meanwhile. That is slower than drawing, and each `savefig` repeats it."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    with plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        figure.set_layout_engine(None)
+        yield
+    figure.set_layout_engine(engine)
+
+
 def show_figure(
     figure: Figure,
     caption: str,
@@ -94,10 +106,14 @@ def show_figure(
 ) -> None:
     """Write the data's source under the figure, save it if there is a path, and show it."""
     write_credit(figure, source, standin)
-    if path:
-        figure.savefig(path, dpi=200, **PNG)
     picture = io.BytesIO()
-    figure.savefig(picture, dpi=130, **PNG)
+    with _laid_out(figure):
+        as_png: dict[str, Any] = PNG | {
+            "bbox_inches": figure.get_tightbbox().padded(plt.rcParams["savefig.pad_inches"])
+        }
+        if path:
+            figure.savefig(path, dpi=200, **as_png)
+        figure.savefig(picture, dpi=130, **as_png)
     with Image.open(picture) as image:
         width = round(image.width * SHOWN_DPI / 130)
         if picture.getbuffer().nbytes > 150_000:  # photographs; 256 colours keep the notebook small
@@ -146,10 +162,10 @@ def show_frames(
     numbers, box = [], Bbox.null()
     for figure in figures:
         write_credit(figure, source, standin)
-        if not frames:  # all are cut like the first, so that nothing jumps
-            figure.draw_without_rendering()
-            box = Bbox.union([figure.bbox_inches, figure.get_tightbbox()]).padded(0.04)
-        frames.append(_frame(figure, box))
+        with _laid_out(figure):
+            if not frames:  # all are cut like the first, so that nothing jumps
+                box = Bbox.union([figure.bbox_inches, figure.get_tightbbox()]).padded(0.04)
+            frames.append(_frame(figure, box))
         numbers += plotted_values(figure)
         plt.close(figure)
     width, height = (round(inches * SHOWN_DPI) for inches in box.size)
