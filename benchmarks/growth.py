@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from sklearn.decomposition import PCA
 
 from benchmarks.measure import timed
 from subspace_lab import methods
@@ -23,7 +24,9 @@ def measure() -> Iterator[dict[str, Any]]:
     on_images = block_methods(settings)
     others = {"OLPP": methods.OLPP(10), "ONPP": methods.ONPP(100), "GoLPP": methods.GoLPP(100, max_iter=3)}
     others |= {name: getattr(methods, name)() for name in ("RDA", "LapLDA", "SDA", "GPDA")}
-    for name, estimator in {**vector_methods(settings), **on_images, **others}.items():
+    # The tables share a full decomposition, which costs about the same for any N. Alone, PCA needs only its own axes.
+    on_vectors = vector_methods(settings) | {"PCA": PCA(settings.n_components, svd_solver="arpack")}
+    for name, estimator in {**on_vectors, **on_images, **others}.items():
         X = pie.images if name in on_images else pie.X
         assert X is not None
         estimator.fit_transform(X[order[:200]], pie.y[order[:200]])  # loads the compiled loops

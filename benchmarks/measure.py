@@ -12,8 +12,10 @@ from subspace_lab.methods.base import Array
 
 def hardware(cores: int = 1) -> str:
     info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
-    return f"{model[1] if model else platform.machine()}, {'one thread' if cores == 1 else f'{cores} cores'}"
+    text = info.read_text() if info.is_file() else ""
+    model = re.search(r"model name\s*: (.*)", text)
+    name = (model[1] if model else platform.machine()) + (" with AVX-512" if "avx512f" in text else "")
+    return f"{name}, {'one thread' if cores == 1 else f'{cores} cores'}"
 
 
 def timed(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
