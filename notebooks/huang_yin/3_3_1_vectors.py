@@ -271,7 +271,8 @@ lab.table(pd.DataFrame([by_hand], ["PCA"]), "Accuracy (%) on this split.", faces
 # Table 1 is nothing more than those steps, for six reductions, on every split of every set. Here are the reductions.
 # PCA, KPCA and `LPP` are explained in [section 2](2_methods.ipynb), and `LLE`, `Isomap` and `CurvilinearCA` (CCA) in
 # [its second part](2_methods_manifolds.ipynb). The paper tuned one setting for each of the four nonlinear ones, per
-# data set. Its values are the defaults in the parameters cell.
+# data set. Its values are the defaults in the parameters cell. `SharedPCA` and `SharedKPCA` give the same coordinates
+# as scikit-learn's two above, but save time by sharing a split's distances and principal axes with the other four.
 
 # %%
 lab.show_source(huang_yin.vector_methods)

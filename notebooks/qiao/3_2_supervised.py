@@ -360,6 +360,7 @@ lab.judge("laplda_on_some", "gpda_on_news", margin=claim_margin)
 # - **1-NN** on the raw features, which asks whether projecting helps at all.
 # - A **random projection** to as many directions as the discriminants keep, which asks whether their choice matters.
 # - **Whitened PCA**, that is, principal components each scaled to unit variance, with their number cross-validated.
+#   `SharedPCA` gives the coordinates of scikit-learn's `PCA`, sooner.
 
 # %%
 lab.show_source(qiao.supervised_baselines)

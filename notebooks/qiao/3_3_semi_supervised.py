@@ -37,6 +37,7 @@ from subspace_lab import GPDA, SDA, CompactSDA
 from subspace_lab.data import load
 from subspace_lab.experiments.curves import at_best_dimension, error_curves
 from subspace_lab.methods.graphs import knn_graph
+from subspace_lab.methods.shared_pca import SharedPCA
 from subspace_lab.notebook import (
     Count,
     DataMode,
@@ -447,8 +448,8 @@ def taken_apart(settings):
     papers, d = qiao.one_label_methods(settings), qiao.n_directions(cases[0])
     whiten = PCA(whiten=True, svd_solver="full")
     return {
-        "PCA": PCA(d, svd_solver="covariance_eigh"),
-        "PCA, whitened": PCA(d, whiten=True, svd_solver="covariance_eigh"),
+        "PCA": SharedPCA(d),  # scikit-learn's PCA, but the two share their axes
+        "PCA, whitened": SharedPCA(d, whiten=True),
         "GPDA": papers["GPDA"],
         "SDA": papers["SDA"],
         "SDA, whitened": make_pipeline(papers["SDA"], whiten),
@@ -518,7 +519,7 @@ with lab.optional():
 def with_more_room(settings):
     reducers = qiao.one_label_methods(settings)
     for d in (9, 20):
-        reducers[f"whitened PCA, {d}"] = PCA(d, whiten=True, svd_solver="full")
+        reducers[f"whitened PCA, {d}"] = SharedPCA(d, whiten=True)
     return reducers
 
 

@@ -39,6 +39,7 @@ from subspace_lab.experiments import Split, Task, run, trials
 from subspace_lab.experiments.cases import per_split
 from subspace_lab.experiments.curves import as_error
 from subspace_lab.experiments.evaluation import class_codes, count_right
+from subspace_lab.methods import eigen
 from subspace_lab.methods.graphs import knn_graph
 from subspace_lab.notebook import (
     Count,
@@ -350,8 +351,9 @@ def as_laplda_sees(X, split, settings):
     """The training and test rows, after the paper's PCA step if the set has one."""
     if settings.energy is None:
         return X[split.train], X[split.test]
-    pca = PCA(settings.energy, svd_solver="full").fit(X[split.train])
-    return pca.transform(X[split.train]), pca.transform(X[split.test])
+    mean = X[split.train].mean(axis=0)
+    axes = eigen.span(X[split.train] - mean, settings.energy)
+    return (X[split.train] - mean) @ axes, (X[split.test] - mean) @ axes
 
 
 def wrong_in_table(X, y, split, settings):

@@ -8,6 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import subspace_lab as sl
 from subspace_lab import methods
+from subspace_lab.methods.shared_pca import SharedKPCA, SharedPCA
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -23,6 +24,8 @@ ON_ROWS = [
     sl.SPP(),
     sl.GoLPP(),
     sl.PrunedPCA(),
+    SharedPCA(whiten=True),
+    SharedKPCA(),
     sl.SOM(n_steps=300),
     sl.ViSOM(n_steps=300),
     sl.GrowingViSOM(n_steps=300, grow_every=100),

@@ -76,6 +76,7 @@ def test_the_users_own_table_gets_possible_partitions(sizes):
     scores = qiao.TABLE2.run(qiao.cases([dataset], 1, 0, alphas=[1.0]))
     errors = qiao.TABLE3.run(qiao.one_label_cases([dataset], [1, 29], 1, 0))
     assert not scores.as_published.any() and not errors.as_published.any()
+    assert not scores.attrs["failures"] and not errors.attrs["failures"]
     assert scores.score.between(0, 100).all() and errors.score.between(0, 100).all()
 
 

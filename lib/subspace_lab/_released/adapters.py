@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
+from sklearn.decomposition import PCA, KernelPCA
 
 from subspace_lab import kinds
 from subspace_lab.data import Dataset, load
@@ -102,6 +103,8 @@ def _seeded(settings: Settings, seed: int) -> Any:
 
 def vector_methods(s: Settings, seed: int) -> dict[str, BaseEstimator]:
     methods = huang_yin.vector_methods(_seeded(s, seed))
+    methods["PCA"] = PCA(s.n_components, svd_solver="arpack")
+    methods["KPCA"] = KernelPCA(s.n_components, kernel="rbf", gamma=1 / (2 * s.sigma**2), eigen_solver="arpack")
     methods["CCA"].set_params(rotate=False)
     return methods
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
-from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 from sklearn.random_projection import GaussianRandomProjection
 
@@ -20,6 +19,7 @@ from subspace_lab.kinds import Count, NonNegative, Positive, Seed, Several, Shar
 from subspace_lab.methods import GPDA, RDACV, SDA, CompactSDA, LapLDACV, PrunedPCA, eigen
 from subspace_lab.methods.base import Array
 from subspace_lab.methods.graphs import laplacian_scatter
+from subspace_lab.methods.shared_pca import SharedPCA
 from subspace_lab.papers.agreement import PAPER_SPLITS, published
 from subspace_lab.papers.experiment import Experiment, labelled_rows, overridden
 
@@ -232,9 +232,9 @@ def n_directions(case: Case) -> int:
 
 def supervised_baselines(case: Case) -> dict[str, BaseEstimator]:
     """Two more columns of ours. Whitened PCA cross-validates its dimension, as the others do their α."""
-    most = min(case.dataset.X.shape[1], len(case.splits[0].train) // 2)
+    most = min(case.dataset.X.shape[1], len(case.splits[0].train) // 2 - 1)  # a fold may have only half the rows
     dimensions = [d for d in (1, 2, 3, 5, 7, 10, 15, 20, 30, 50) if d <= most]
-    whitened = PCA(dimensions[-1], whiten=True, svd_solver="full")
+    whitened = SharedPCA(dimensions[-1], whiten=True)
     return {
         "random projection": GaussianRandomProjection(n_directions(case)),
         "whitened PCA": Tuned(whitened, dimensions=dimensions, n_folds=case.settings.n_folds),
@@ -316,7 +316,7 @@ def one_label_baselines(case: Case) -> dict[str, BaseEstimator | None]:
     return {
         "no reduction": None,
         "random projection": GaussianRandomProjection(d),
-        "whitened PCA": PCA(d, whiten=True, svd_solver="full"),
+        "whitened PCA": SharedPCA(d, whiten=True),
     }
 
 
@@ -337,7 +337,7 @@ TABLE3 = Experiment(
 def right_by_graph(X: Array, y: Array, split: Split, graphs: Mapping[Any, Any]) -> dict[Any, Array]:
     """Which test rows compact SDA gets right in all its dimensions, with each symmetric graph on `split.seen`."""
     rows, n_labelled = X[split.seen], len(split.train)
-    axes = eigen.span(rows - rows.mean(axis=0))[:, : n_labelled - 1]
+    axes = eigen.span(rows - rows.mean(axis=0), most=n_labelled - 1)
     Z, test = rows @ axes, X[split.test] @ axes
     labelled = Z[:n_labelled]
     St = n_labelled * np.atleast_2d(np.cov(labelled.T, bias=True))
