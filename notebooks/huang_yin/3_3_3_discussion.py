@@ -332,11 +332,12 @@ for method in timed:
 lab.table(pd.DataFrame(cost).T, "How the time grows.", timings, digits=1)
 
 # %% [markdown]
-# As the paper says, PCA grows like $N$, and KPCA, LLE, Isomap and CCA much faster: like $N^2$ or a little less, so ten
-# times the images would take some fifty to a hundred times as long. But Isomap grows no faster than LLE. It falls short
-# of $N^3$ because at the paper's radius nearly every pair is joined, and ours searches for paths only between the
-# others. Two kinds of method grow more slowly than $N$ here. The maps, which are faster even than PCA, learn for a
-# fixed number of steps, and LPP solves an eigenproblem whose size is at most the number of pixels.
+# As the paper says, PCA grows roughly like $N$ (a slope through so few timings can be off by 0.3). KPCA, LLE, Isomap
+# and CCA grow much faster: like $N^2$ or a little less, so ten times the images would take some fifty to a hundred
+# times as long. But Isomap grows no faster than LLE. It falls short of $N^3$ because at the paper's radius nearly every
+# pair is joined, and ours searches for paths only between the others. Two kinds of method grow more slowly than $N$
+# here. The maps, which are faster even than PCA, learn for a fixed number of steps, and LPP solves an eigenproblem
+# whose size is at most the number of pixels.
 #
 # ## Things to try
 #
