@@ -174,3 +174,15 @@ def largest_eigenpairs(A: Array, count: int) -> tuple[Array, Array]:
         return lanczos(lambda rows: rows @ A, n, count)
     values, V = linalg.eigh(A, lower=False, subset_by_index=(n - count, n - 1))
     return values[::-1], V[:, ::-1]
+
+
+def embed(products: Array, count: int) -> tuple[Array, Array]:
+    """Coordinates whose inner products are nearest to the centred `products`, as in classical scaling and kernel PCA.
+
+    With them come the axes that take a new sample's products with these samples to its coordinates.
+    """
+    values, V = largest_eigenpairs(products, count + 1)  # one more, to check the cut
+    positive = int(np.sum(values > NULL * max(values[0], 0)))
+    d = available(count, positive, "positive eigenvalues")
+    V = unit_directions(values[:positive], V[:, :positive], d)
+    return V * np.sqrt(values[:d]), V / np.sqrt(values[:d])

@@ -133,12 +133,8 @@ class Isomap(Reducer):
 
         B = np.square(self.dist_matrix_)
         self._column_means = B.mean(axis=0)
-        values, V = eigen.largest_eigenpairs(self._centre(B), self.n_components + 1)  # one more, to check the cut
-        positive = int(np.sum(values > eigen.NULL * max(values[0], 0)))
-        d = eigen.available(self.n_components, positive, "positive eigenvalues")
-        V = eigen.unit_directions(values[:positive], V[:, :positive], d)
-        self.embedding_, self._axes = V * np.sqrt(values[:d]), V / np.sqrt(values[:d])
-        self.n_components_ = d
+        self.embedding_, self._axes = eigen.embed(self._centre(B), self.n_components)
+        self.n_components_ = self.embedding_.shape[1]
         return self
 
     def _centre(self, squared: Array) -> Array:

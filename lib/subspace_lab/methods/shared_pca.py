@@ -64,12 +64,8 @@ class SharedKPCA(Reducer):
         check_square_fits(len(X), "KPCA")
         K = self._kernel(shared_distances(X))
         self._X, self._column_means = X.copy(), K.mean(axis=0)
-        values, V = eigen.largest_eigenpairs(self._centre(K), self.n_components + 1)  # one more, to check the cut
-        positive = int(np.sum(values > eigen.NULL * max(values[0], 0)))
-        d = eigen.available(self.n_components, positive, "positive eigenvalues")
-        V = eigen.unit_directions(values[:positive], V[:, :positive], d)
-        self.embedding_, self._axes = V * np.sqrt(values[:d]), V / np.sqrt(values[:d])
-        self.n_components_ = d
+        self.embedding_, self._axes = eigen.embed(self._centre(K), self.n_components)
+        self.n_components_ = self.embedding_.shape[1]
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
