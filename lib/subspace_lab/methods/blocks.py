@@ -3,7 +3,6 @@
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_array, gen_batches
@@ -20,11 +19,11 @@ def sample_blocks(images: Array, size: int = 5) -> Array:
 
     The last row and column of pixels are repeated, so that there are ceil(side / (size - 1)) blocks each way: Eq. 17.
     """
-    stride = size - 1
-    below, right = (-side % stride + 1 for side in images.shape[1:])
-    padded = np.pad(images, [(0, 0), (0, below), (0, right)], mode="edge")
-    windows = sliding_window_view(padded, (size, size), axis=(1, 2))[:, ::stride, ::stride]
-    return windows.reshape(*windows.shape[:3], size * size)
+    (height, width), stride = images.shape[1:], size - 1
+    rows = np.minimum(np.arange(0, height, stride)[:, None] + np.arange(size), height - 1)
+    columns = np.minimum(np.arange(0, width, stride)[:, None] + np.arange(size), width - 1)
+    pixels = width * rows[:, None, :, None] + columns[:, None, :]  # their numbers in an image, for each block
+    return images.reshape(len(images), -1).take(pixels.reshape(len(rows), len(columns), -1), axis=1)
 
 
 def _leading_axes(scatter: Array, count: int) -> Array:
@@ -163,7 +162,11 @@ class BlockPCA(_ImageReducer):
             centred, axes = blocks - self.mean_, self.components_.T
         else:
             centred = blocks - blocks.mean(axis=1, keepdims=True)
-            axes = _leading_axes(centred.transpose(0, 2, 1) @ centred, self.n_components)
+            columns = centred.transpose(0, 2, 1)
+            if self.n_components < blocks.shape[1] < blocks.shape[2]:  # the axes are mixes of these few, large blocks
+                axes = fix_signs(np.linalg.qr(columns @ _leading_axes(centred @ columns, self.n_components))[0])
+            else:
+                axes = _leading_axes(columns @ centred, self.n_components)
         return (centred if self.centre else blocks) @ axes
 
 

@@ -225,7 +225,7 @@ class SoftKNN(_Classifier):
         super()._fit(X, y)
 
     def _predict(self, X: Array) -> Array:
-        batches = [X[rows] for rows in gen_batches(len(X), 64)]
+        batches = [X[rows] for rows in gen_batches(len(X), 256)]
         if self.vote == "city-block":
             totals = (_city_blocks(self._X, queries.T.copy()).T for queries in batches)
         elif self.vote in OFFSETS:

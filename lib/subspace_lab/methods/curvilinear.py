@@ -19,11 +19,7 @@ PLACING_STEPS = 10
 @compiled
 def _phi(O: Array, theta: float) -> Array:
     """φ = (1 + O / 16θ)^-16: close to exp(-O / θ), but plain arithmetic, which is the same on every processor."""
-    root = theta / (theta + O * np.float32(1 / 16))
-    square = root * root
-    fourth = square * square
-    eighth = fourth * fourth
-    return eighth * eighth
+    return np.square(np.square(np.square(np.square(theta / (theta + O * np.float32(1 / 16))))))
 
 
 @compiled

@@ -101,12 +101,11 @@ def principal_axes(X: Array, energy: float = 1.0, most: int | None = None) -> tu
     With `energy` below 1 there are only enough to keep that share of the scatter, and there are never more than `most`.
     """
     check_square_fits(min(X.shape), "Finding the span of the data")
-    values, V = linalg.eigh(_products(X), driver="evd")
-    values, V = values[::-1].copy(), V[:, ::-1]
+    values, V = largest_eigenpairs(_products(X), min(*X.shape, most if most and energy == 1 else len(X)))
     if values[0] <= 0:
         raise UsageError("All samples are equal, so there is nothing to project on.")
     rank = _rank(values)
-    if rank < min(len(X) - 1, X.shape[1]) and (units := column_units(X)).max() > 10 * units.min():
+    if rank < min(len(X) - 1, len(values)) and (units := column_units(X)).max() > 10 * units.min():
         rank = max(rank, _rank(linalg.eigvalsh(_products(X / units))))  # a column in large units hides the others
     among_samples = X.shape[0] < X.shape[1]  # V then holds the eigenvectors of XX'
     if rank > _rank(values):  # squaring has lost the small components; the slower SVD keeps them
@@ -119,7 +118,7 @@ def principal_axes(X: Array, energy: float = 1.0, most: int | None = None) -> tu
     values = values[:count][:most]
     V = np.ascontiguousarray(V[:, : len(values)])
     if among_samples:
-        V = X.T @ (V / np.sqrt(values))
+        V = ((V / np.sqrt(values)).T @ X).T
     return values, fix_signs(V)
 
 
@@ -182,5 +181,6 @@ def largest_eigenpairs(A: Array, count: int) -> tuple[Array, Array]:
             [largest_left], _ = eigsh(rest, 1, which="LA", v0=other_start, tol=1e-3, maxiter=100)
             if largest_left <= values[0] + 1e-13 * values[-1]:
                 return values[::-1], V[:, ::-1]
-    values, V = linalg.eigh(A, lower=False, subset_by_index=(n - count, n - 1))
-    return values[::-1], V[:, ::-1]
+    some = {"subset_by_index": (n - count, n - 1)} if count < n / 2 else {"driver": "evd"}
+    values, V = linalg.eigh(A, lower=False, **some)
+    return values[::-1][:count].copy(), V[:, ::-1][:, :count]

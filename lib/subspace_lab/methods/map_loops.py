@@ -117,9 +117,8 @@ def _search(W: Array, nodes: Array, sums: Array, X: Array, own_sums: Array) -> A
             first, high = min(low, first), max(high, first + 32)
             count = (high - first + 31) // 32 * 32  # whole 32s are quicker
             squared = _squared_distances(X[i], W, first, min(first + count, n))
-        best = 0
-        for l in range(len(squared)):
-            if (squared[l], nodes[first + l]) < (squared[best], nodes[first + best]):
-                best = l
-        found[i] = nodes[first + best]
+        least = 2**62  # a distance's bits, which are ordered as it is, and behind them the node: the first wins a tie
+        for bits, node in zip(squared.view(np.uint32), nodes[first:]):
+            least = min(least, (int(bits) << 24) + node)
+        found[i] = least % 2**24
     return found

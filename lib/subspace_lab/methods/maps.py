@@ -143,7 +143,7 @@ class SOM(base.Reducer):
         nodes = np.column_stack(np.divmod(found, self.weights_.shape[1]))
         coordinates = nodes.astype(float)
         if self.interpolate:
-            for rows in gen_batches(len(X), 4096):
+            for rows in gen_batches(len(X), 2**14):
                 coordinates[rows] += local_offsets(self.weights_, X[rows], nodes[rows])
         return coordinates
 
