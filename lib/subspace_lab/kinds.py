@@ -1,14 +1,16 @@
-"""The types of the notebooks' parameters and of the arguments that take them. Each says what values are possible."""
+"""The types of the notebooks' and the estimators' parameters. Each says what values are possible."""
 
 import os
 import typing
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 import pydantic
-from pydantic import AfterValidator, BeforeValidator, Field
+from annotated_types import Ge, Gt, Le, Lt, MinLen
+from pydantic import AfterValidator, AllowInfNan, BeforeValidator
 
 from subspace_lab.errors import UsageError
 
@@ -54,21 +56,24 @@ def _without_repeats(values: list[Any]) -> list[Any]:
 
 
 T = TypeVar("T")
-Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Seed = Annotated[int, Ge(0), Lt(2**31)]
 Profile = Literal["paper", "quick"]
 DataMode = Literal["auto", "real", "standin"]
 Format = Literal["pdf", "svg", "tex"]  # that can be exported
 Folder = Annotated[str, AfterValidator(_existing_folder)]  # one that exists, or ""
-Count = Annotated[int, Field(ge=1)]
-Whole = Annotated[int, Field(ge=0)]
-Splits = Annotated[int, Field(ge=1, le=1000)] | None
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Count = Annotated[int, Ge(1)]
+Whole = Annotated[int, Ge(0)]
+Splits = Annotated[int, Ge(1), Le(1000)] | None
+Positive = Annotated[float, Gt(0), AllowInfNan(False)]
 Width = Annotated[Positive, AfterValidator(_squarable)]  # of a Gaussian kernel
-NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-Share = Annotated[float, Field(gt=0, le=1)]
-Noise = Annotated[float, Field(ge=0, le=1)]  # its SD, where pixels run from 0 to 1
-Occlusion = Annotated[float, Field(ge=0, lt=1)]  # a share of the area
-Several = Annotated[list[T], Field(min_length=1), BeforeValidator(_as_list), AfterValidator(_without_repeats)]
+NonNegative = Annotated[float, Ge(0), AllowInfNan(False)]
+Share = Annotated[float, Gt(0), Le(1)]
+Weight = Annotated[float, Ge(0), Le(1e100)]  # in a criterion, where its square must not overflow
+PositiveWeight = Annotated[float, Gt(0), Le(1e100)]
+Grid = Annotated[Sequence[T], MinLen(1)]
+Noise = Annotated[float, Ge(0), Le(1)]  # its SD, where pixels run from 0 to 1
+Occlusion = Annotated[float, Ge(0), Lt(1)]  # a share of the area
+Several = Annotated[list[T], MinLen(1), BeforeValidator(_as_list), AfterValidator(_without_repeats)]
 Names = Annotated[list[str], BeforeValidator(_as_list)]  # or none
 FaceSets = Several[Annotated[str, AfterValidator(_NameOrPath(FACES))]]
 TableSets = Several[Annotated[str, AfterValidator(_NameOrPath(TABLES))]]
@@ -76,6 +81,7 @@ _FaceName = Annotated[str, AfterValidator(_NameOrPath((*FACES, "isomap-faces")))
 Mapped: TypeAlias = T | dict[_FaceName, T]  # one value for all data sets, or one for each that is named
 
 _WORDS = {int: "whole number", float: "number", bool: "true | false", str: "text", type(None): "none"}
+_adapter = cache(pydantic.TypeAdapter)
 _SIGNS = {"ge": ">=", "gt": ">", "le": "<=", "lt": "<"}
 
 
@@ -86,7 +92,7 @@ def describe(kind: Any) -> str:
         return _describe_limited(parts[0], parts[1:])
     if origin is Literal:
         return " | ".join(map(str, parts))
-    if origin is list:
+    if origin in (list, Sequence):
         return f"list of {describe(parts[0])}"
     if origin is dict:
         return "{data set: value}"
@@ -100,8 +106,7 @@ def _describe_limited(kind: Any, rules: Iterable[Any]) -> str:
     for rule in rules:
         if isinstance(rule, AfterValidator) and isinstance(rule.func, _NameOrPath):
             return f"{', '.join(rule.func.names)} or a path"
-        for limit in getattr(rule, "metadata", []):
-            bounds += [f"{sign} {getattr(limit, key)}" for key, sign in _SIGNS.items() if hasattr(limit, key)]
+        bounds += [f"{sign} {getattr(rule, key)}" for key, sign in _SIGNS.items() if hasattr(rule, key)]
     return f"{describe(kind)} {' and '.join(bounds)}".strip()
 
 
@@ -119,30 +124,17 @@ def plain(value: Any) -> Any:
 def checked(kind: Any, name: str, value: Any, from_text: bool = False) -> Any:
     """`value` in the usual form of its `kind`, or else an error that calls it `name` and says what is possible."""
     try:
-        return pydantic.TypeAdapter(kind).validate_python(plain(value), strict=not from_text)
+        return _adapter(kind).validate_python(plain(value), strict=not from_text)
     except pydantic.ValidationError as error:
-        reasons = [fault["ctx"]["error"] for fault in error.errors() if fault["type"] == "value_error"]
-        because = f" ({reasons[0]})" if reasons else ""
+        reasons = [
+            fault["msg"] for fault in error.errors() if fault["type"] in ("value_error", "too_short", "too_long")
+        ]
+        because = f" ({reasons[0].removeprefix('Value error, ')})" if reasons else ""
         raise UsageError(f"{name}={value!r} is not possible{because}. Expected: {describe(kind)}.") from None
 
 
 def check(kind: Any, **values: Any) -> None:
-    """Refuse values that are not of a kind. A notebook uses this for the parameters that it hands straight to NumPy.
-
-    Parameters
-    ----------
-    kind : type
-        Such as `Count` or `Several[Positive]`.
-    **values : object
-        The values, under the names by which an error should call them.
-
-    Examples
-    --------
-    >>> from subspace_lab.notebook import Positive, check
-    >>> check(Positive, sigma=2.0, radius=-1)
-    Traceback (most recent call last):
-    subspace_lab.errors.UsageError: radius=-1 is not possible. Expected: number > 0.
-    """
+    """Refuse values that are not of a kind, as in `check(Positive, sigma=2.0, radius=-1)`, and name the first."""
     for name, value in values.items():
         checked(kind, name, value)
 

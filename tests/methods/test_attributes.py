@@ -19,5 +19,5 @@ def test_the_documented_attributes_are_the_fitted_ones(each, samples):
     X, y, _ = samples
     fitted = {name for name in vars(each.fit(X, y)) if name.endswith("_") and not name.startswith("_")}
     own = documented(type(each))
-    inherited = set().union(*(documented(base) for base in (methods.SOM, methods.ViSOM) if isinstance(each, base)))
+    inherited = documented(methods.SOM) | documented(methods.ViSOM) if hasattr(each, "partial_fit") else set()
     assert own <= fitted <= own | inherited | SHARED

@@ -215,7 +215,7 @@ def test_labels_may_be_text():
         (GPDA(energy=98), "energy=98"),
         (CompactSDA(pca_rows="some"), "pca_rows='some'"),
         (RDA(n_components=50), "n_components=50.*n_samples=48"),
-        (RDACV(alphas=[]), "at least one value"),
+        (RDACV(alphas=[]), "at least 1 item"),
     ],
 )
 def test_impossible_settings_are_named(estimator, message):

@@ -14,7 +14,7 @@ from subspace_lab.methods import eigen
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-MAPS = sl.SOM | sl.BlockMap
+MAPS = sl.SOM | sl.ViSOM | sl.GrowingViSOM | sl.BlockMap
 ONE_OFFSET_FOR_ALL_COLUMNS = sl.LinearSVM | sl.BlockPCA | sl.BlockMap
 
 

@@ -60,9 +60,9 @@ def test_the_resize_picks_the_pixel_at_each_centre():
 
 
 def test_an_unknown_reading_is_refused():
-    with pytest.raises(UsageError, match="Did you mean width"):
+    with pytest.raises(UsageError, match="Expected: width . height"):
         TwoDPCA(reduce="widht").fit(IMAGES)
-    with pytest.raises(UsageError, match="Did you mean city-block"):
+    with pytest.raises(UsageError, match="Expected: city-block"):
         SoftKNN(vote="cityblock").fit(TRAIN, EACH_ITS_OWN % 2)
 
 

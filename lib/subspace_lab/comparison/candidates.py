@@ -101,7 +101,7 @@ def unsupervised(room: Room) -> dict[str, Method]:
         grid = {"front": room.dimensions(50, 20, 150), **neighbours}
         return _reducer(lambda front, k: [room.pca(front), kind(front, k)], grid)
 
-    def self_organising(kind: type[methods.SOM]) -> Method:
+    def self_organising(kind: type[BaseEstimator]) -> Method:
         grid = kind(n_steps=10_000, random_state=seed)
         if room.for_blocks:
             return _reducer(lambda: [methods.BlockMap(clone(grid))], nested=False, takes="images")

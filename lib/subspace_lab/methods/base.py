@@ -1,10 +1,10 @@
 """What every estimator shares: its base class, and checks of input, arguments and size."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Integral, Real
+from dataclasses import fields, is_dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from subspace_lab.errors import UsageError
+from subspace_lab.kinds import checked
 
 Array = NDArray[Any]
 
-HUGE = 1e100  # the most for a weight in a criterion, so that its square cannot overflow
 MOST_STEPS = 10**8  # the schedule of an online method is held in memory
 
 
@@ -31,8 +31,15 @@ def as_usage_error(prefix: str = "") -> Iterator[None]:
         raise UsageError(f"{prefix}{error}") from None
 
 
+def check_parameters(estimator: BaseEstimator) -> None:
+    """An estimator's parameters are the fields of a dataclass, whose types say what values are possible."""
+    for field in fields(estimator) if is_dataclass(estimator) else ():
+        checked(field.type, field.name, getattr(estimator, field.name))
+
+
 def validated(estimator: BaseEstimator, *arrays: Any, dtype: Any = np.float64, **options: Any) -> Any:
-    """scikit-learn's `validate_data`, for X or for X and y."""
+    """scikit-learn's `validate_data`, for X or for X and y. It checks the estimator's parameters too."""
+    check_parameters(estimator)
     with as_usage_error():
         return validate_data(estimator, *arrays, dtype=dtype, **options)
 
@@ -57,18 +64,6 @@ def check_count(name: str, value: Any, most: float = np.inf, why: str = "", leas
 
 def check_below_samples(name: str, value: Any, n_samples: int) -> None:
     check_count(name, value, n_samples - 1, f"n_samples={n_samples}")
-
-
-def check_positive(name: str, value: Any, zero: bool = False, most: float = sys.float_info.max) -> None:
-    """Refuse anything but a finite number above 0, or with `zero` from 0, and up to `most`."""
-    allowed = "of at least 0" if zero else "above 0"
-    if most < sys.float_info.max:
-        allowed += f" and up to {most:g}"
-    if isinstance(value, np.generic):
-        value = value.item()
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not is_number or not 0 <= value <= most or (value == 0 and not zero):
-        raise UsageError(f"{name}={value!r} is not possible: use a number {allowed}.")
 
 
 def _memory_limit() -> float:

@@ -1,6 +1,7 @@
 """Reducers that see an image as a matrix or as small blocks (Huang & Yin, sections 2.1 and 3.3.2)."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,8 +9,9 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_array, gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from subspace_lab.errors import UsageError, unknown
-from subspace_lab.methods.base import Array, as_usage_error, check_count, dense
+from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count
+from subspace_lab.methods.base import Array, as_usage_error, check_count, check_parameters, dense
 from subspace_lab.methods.eigen import NULL, check_principal_cut, fix_signs
 from subspace_lab.methods.maps import suits_float32
 
@@ -39,6 +41,7 @@ class _ImageReducer(TransformerMixin, BaseEstimator):
     """Checks the images for `_fit` and `_reduce`."""
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
+        check_parameters(self)
         images = self._images(X)
         self._fit(images)
         self.image_shape_ = images.shape[1:]
@@ -67,6 +70,7 @@ class _ImageReducer(TransformerMixin, BaseEstimator):
         return np.concatenate([self._reduce(images[batch]) for batch in batches]).reshape(len(images), -1)
 
 
+@dataclass(eq=False, repr=False)
 class TwoDPCA(_ImageReducer):
     """Two-dimensional PCA: a PCA of the images' columns or of their rows.
 
@@ -91,17 +95,14 @@ class TwoDPCA(_ImageReducer):
            [-1., -2., -3.]])
     """
 
-    def __init__(self, n_components: int = 5, reduce: str = "width") -> None:
-        self.n_components = n_components
-        self.reduce = reduce
+    n_components: Count = 5
+    reduce: Literal["width", "height"] = "width"
 
     def _lines(self, images: Array) -> Array:
         """An image or a stack of them, turned so that the lines to be reduced are rows."""
         return images if self.reduce == "width" else images.swapaxes(-1, -2)
 
     def _fit(self, images: Array) -> None:
-        if self.reduce not in ("height", "width"):
-            raise unknown("side to reduce", str(self.reduce), ["height", "width"])
         length = self._lines(images).shape[-1]
         size = f"images {length} pixels {'wide' if self.reduce == 'width' else 'high'}"
         check_count("n_components", self.n_components, length, size)
@@ -114,6 +115,7 @@ class TwoDPCA(_ImageReducer):
         return self._lines(images) @ self.components_.T - self._lines(self.mean_) @ self.components_.T
 
 
+@dataclass(eq=False, repr=False)
 class BlockPCA(_ImageReducer):
     """Each block's leading principal components (Huang & Yin, sections 2.1 and 3.3.2).
 
@@ -142,11 +144,10 @@ class BlockPCA(_ImageReducer):
     (3, 1288)
     """
 
-    def __init__(self, block_size: int = 5, n_components: int = 2, shared: bool = False, centre: bool = False) -> None:
-        self.block_size = block_size
-        self.n_components = n_components
-        self.shared = shared
-        self.centre = centre
+    block_size: Count = 5
+    n_components: Count = 2
+    shared: bool = False
+    centre: bool = False
 
     def _fit(self, images: Array) -> None:
         check_count("block_size", self.block_size, min(images.shape[1:]), "these images", least=2)
@@ -170,6 +171,7 @@ class BlockPCA(_ImageReducer):
         return (centred if self.centre else blocks) @ axes
 
 
+@dataclass(eq=False, repr=False)
 class BlockMap(_ImageReducer):
     """Trains an estimator, such as a SOM, on the training images' blocks, and maps every block with it.
 
@@ -200,9 +202,8 @@ class BlockMap(_ImageReducer):
            [3., 0., 3., 0., 3., 0., 3., 0.]])
     """
 
-    def __init__(self, estimator: BaseEstimator, block_size: int = 5) -> None:
-        self.estimator = estimator
-        self.block_size = block_size
+    estimator: Any
+    block_size: Count = 5
 
     def _fit(self, images: Array) -> None:
         check_count("block_size", self.block_size, min(images.shape[1:]), "these images", least=2)

@@ -1,7 +1,8 @@
 """The four classifiers of Huang & Yin, section 3.3."""
 
 import warnings
-from typing import Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +13,14 @@ from sklearn.utils import gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from subspace_lab.errors import UsageError, unknown
-from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_count, check_positive, dense, validated
+from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count, PositiveWeight
+from subspace_lab.methods.base import Array, as_usage_error, dense, validated
 from subspace_lab.methods.compiling import compiled, each
 from subspace_lab.methods.discriminant import RDA
 from subspace_lab.methods.graphs import first_least, neighbours
 
 OFFSETS = {"confidence": 1.0, "graded": 2.0}  # the a in the confidence log(a + d_best) / log(a + d)
-VOTES = ("log", "city-block", *OFFSETS)
 SVM_ITERATIONS = 10**8  # for each pair of classes; without a limit, a huge C never returns
 
 
@@ -82,6 +83,7 @@ class FisherNN(_Classifier):
         return super()._predict(dense(self._lda.transform(X)))
 
 
+@dataclass(eq=False, repr=False)
 class LinearSVM(_Classifier):
     """scikit-learn's linear SVC, one class against one, on features divided by their one overall SD.
 
@@ -102,11 +104,9 @@ class LinearSVM(_Classifier):
     ['low', 'high']
     """
 
-    def __init__(self, C: float = 100.0) -> None:
-        self.C = C
+    C: PositiveWeight = 100.0
 
     def _fit(self, X: Array, y: Array) -> None:
-        check_positive("C", self.C, most=HUGE)
         self._mean, self._sd = X.mean(axis=0), X.std() or 1.0
         Z = (X - self._mean) / self._sd
         is_wide = len(Z) <= 40 * Z.shape[1] and len(Z) <= 5000  # one matrix product then beats libsvm's many small ones
@@ -179,6 +179,7 @@ def _doubts(queries: Array, train: Array, group_size: int, a: float) -> Array:
     return totals
 
 
+@dataclass(eq=False, repr=False)
 class SoftKNN(_Classifier):
     """The class of the training sample that the voters support most.
 
@@ -207,14 +208,10 @@ class SoftKNN(_Classifier):
     (['zeros'], ['fours'])
     """
 
-    def __init__(self, group_size: int = 1, vote: str = "city-block") -> None:
-        self.group_size = group_size
-        self.vote = vote
+    group_size: Count = 1
+    vote: Literal["city-block", "log", "confidence", "graded"] = "city-block"
 
     def _fit(self, X: Array, y: Array) -> None:
-        check_count("group_size", self.group_size)
-        if self.vote not in VOTES:
-            raise unknown("vote", str(self.vote), VOTES)
         if X.shape[1] % self.group_size:
             raise UsageError(f"group_size={self.group_size} does not divide the {X.shape[1]} features.")
         spread = np.ptp(X, axis=0).max()

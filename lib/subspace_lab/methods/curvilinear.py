@@ -1,11 +1,13 @@
 """Curvilinear component analysis (Huang & Yin, Eq. 13)."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import ortho_group
 
+from subspace_lab.kinds import Count
 from subspace_lab.methods.base import MOST_STEPS, Array, Embedding, check_count, random_generator
 from subspace_lab.methods.compiling import compiled, each
 from subspace_lab.methods.eigen import available, span
@@ -55,6 +57,7 @@ def _placed(Y: Array, fixed: Array, I: Array) -> Array:
     return Y
 
 
+@dataclass(eq=False, repr=False)
 class CurvilinearCA(Embedding):
     """Curvilinear component analysis: keeps distances, the more faithfully the closer two points lie in the output.
 
@@ -88,13 +91,10 @@ class CurvilinearCA(Embedding):
     True
     """
 
-    def __init__(
-        self, n_components: int = 2, n_epochs: int = 20, random_state: int | None = None, rotate: bool = False
-    ) -> None:
-        self.n_components = n_components
-        self.n_epochs = n_epochs
-        self.random_state = random_state
-        self.rotate = rotate
+    n_components: Count = 2
+    n_epochs: Count = 20
+    random_state: Any = None
+    rotate: bool = False
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X, squares=4)

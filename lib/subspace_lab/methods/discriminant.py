@@ -12,15 +12,16 @@ Directions have unit length, and by default there are classes - 1 of them.
 As printed, Eqs. 5 and 6 have S_b in the denominator for S_t.
 """
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 
-from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count, Positive, Share, Weight
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import HUGE, Array, check_count, check_positive, check_square_fits
+from subspace_lab.methods.base import Array, check_count, check_square_fits
 from subspace_lab.methods.graphs import knn_graph, laplacian_scatter, same_class_edges
 from subspace_lab.methods.labels import Supervised
 
@@ -56,11 +57,6 @@ class _Discriminant(Supervised):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, y = self._rows_and_codes(X, y)
-        for name, value in self.get_params().items():
-            if name in ("alpha", "beta") and not (value is None and isinstance(self, RDA)):
-                check_positive(name, value, zero=True, most=HUGE)
-        if self.energy is not None:
-            check_positive("energy", self.energy, most=1)
         if self.n_components is not None:
             check_count("n_components", self.n_components, len(X) - 1, f"n_samples={len(X)}")
         self.mean_, axes = self._frame(X, y)
@@ -73,6 +69,7 @@ class _Discriminant(Supervised):
         return self
 
 
+@dataclass(eq=False, repr=False)
 class RDA(_Discriminant):
     """Regularised discriminant analysis: S_b w = λ (S_t + α I) w, Qiao's Eq. 2.
 
@@ -94,9 +91,8 @@ class RDA(_Discriminant):
     array([[0., 1.]])
     """
 
-    def __init__(self, n_components: int | None = None, alpha: float | None = None) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
+    n_components: Count | None = None
+    alpha: Weight | None = None
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
         Sb, St = scatters(Z, y)
@@ -104,6 +100,7 @@ class RDA(_Discriminant):
         return Sb, St + alpha * np.eye(len(St))  # Eq. 2
 
 
+@dataclass(eq=False, repr=False)
 class LapLDA(_Discriminant):
     """Laplacian LDA, with a penalty on separating neighbours: S_b w = λ (S_t + α X'LX) w, Qiao's Eq. 5.
 
@@ -140,28 +137,15 @@ class LapLDA(_Discriminant):
     array([0.61, 0.  , 0.61, 0.  , 0.  , 0.  ])
     """
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        alpha: float = 1.0,
-        n_neighbors: int = 5,
-        sigma: float | None = None,
-        class_specific: bool | str = False,
-        sigma_scale: float = 1.0,
-        energy: float | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.n_neighbors = n_neighbors
-        self.sigma = sigma
-        self.class_specific = class_specific
-        self.sigma_scale = sigma_scale
-        self.energy = energy
+    n_components: Count | None = None
+    alpha: Weight = 1.0
+    n_neighbors: Count = 5
+    sigma: Positive | None = None
+    class_specific: bool | Literal["within"] = False
+    sigma_scale: Positive = 1.0
+    energy: Share | None = None
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
-        check_positive("sigma_scale", self.sigma_scale)
-        if self.class_specific not in (False, True, "within"):
-            raise UsageError(f"class_specific={self.class_specific!r} is not possible: use False, True or 'within'.")
         classes = y if self.class_specific == "within" else None
         W = knn_graph(Z if self.energy else X, self.n_neighbors, "heat", self.sigma, self.sigma_scale, classes)
         self.graph_: sparse.csr_array = same_class_edges(W, y) if self.class_specific else W
@@ -169,6 +153,7 @@ class LapLDA(_Discriminant):
         return Sb, St + self.alpha * laplacian_scatter(Z, self.graph_)  # Eq. 5
 
 
+@dataclass(eq=False, repr=False)
 class SDA(_Discriminant):
     """Semi-supervised discriminant analysis: S_b w = λ (S_t + α X'LX + β I) w, Qiao's Eq. 6.
 
@@ -199,21 +184,12 @@ class SDA(_Discriminant):
 
     _semi_supervised = True
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        alpha: float = 0.1,
-        beta: float = 0.01,
-        n_neighbors: int = 2,
-        weight: str = "cosine",
-        sigma: float | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.beta = beta
-        self.n_neighbors = n_neighbors
-        self.weight = weight
-        self.sigma = sigma
+    n_components: Count | None = None
+    alpha: Weight = 0.1
+    beta: Weight = 0.01
+    n_neighbors: Count = 2
+    weight: Literal["heat", "cosine"] = "cosine"
+    sigma: Positive | None = None
 
     def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
         if len(X) > X.shape[1] and np.ptp(X, axis=0).any():  # the span would be no smaller than the whole space
@@ -244,8 +220,6 @@ class _InPrincipalComponents(_Discriminant):
     _semi_supervised = True
 
     def _frame(self, X: Array, y: Array) -> tuple[Array, Array]:
-        if self.pca_rows not in ("all", "labelled"):
-            raise UsageError(f"pca_rows={self.pca_rows!r} is not possible: use 'all' or 'labelled'.")
         rows = X if self.pca_rows == "all" else X[y >= 0]
         count = int(np.sum(y >= 0)) - 1
         variances, axes = eigen.principal_axes(rows - rows.mean(axis=0), self.energy or 1.0, most=count + 1)
@@ -253,6 +227,7 @@ class _InPrincipalComponents(_Discriminant):
         return X[y >= 0].mean(axis=0), np.ascontiguousarray(axes[:, :count])
 
 
+@dataclass(eq=False, repr=False)
 class CompactSDA(_InPrincipalComponents):
     """SDA for one labelled row per class, where S_b = S_t: S_t w = λ X'LX w, Qiao's Eq. 8.
 
@@ -279,10 +254,9 @@ class CompactSDA(_InPrincipalComponents):
     ((30, 2), 1.0)
     """
 
-    def __init__(self, n_components: int | None = None, n_neighbors: int = 2, pca_rows: str = "all") -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.pca_rows = pca_rows
+    n_components: Count | None = None
+    n_neighbors: Count = 2
+    pca_rows: Literal["all", "labelled"] = "all"
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
         self.graph_ = knn_graph(X, self.n_neighbors, "cosine")
@@ -290,6 +264,7 @@ class CompactSDA(_InPrincipalComponents):
         return St, laplacian_scatter(Z, self.graph_)  # Eq. 8
 
 
+@dataclass(eq=False, repr=False)
 class GPDA(_InPrincipalComponents):
     """Globality preserving discriminant analysis: (S_b + α X'X) w = λ S_t w, Qiao's Eq. 7.
 
@@ -315,13 +290,10 @@ class GPDA(_InPrincipalComponents):
     True
     """
 
-    def __init__(
-        self, n_components: int | None = None, alpha: float = 1.0, energy: float | None = None, pca_rows: str = "all"
-    ) -> None:
-        self.n_components = n_components
-        self.alpha = alpha
-        self.energy = energy
-        self.pca_rows = pca_rows
+    n_components: Count | None = None
+    alpha: Weight = 1.0
+    energy: Share | None = None
+    pca_rows: Literal["all", "labelled"] = "all"
 
     def _terms(self, X: Array, Z: Array, y: Array) -> tuple[Array, Array]:
         Sb, St = scatters(Z, y)

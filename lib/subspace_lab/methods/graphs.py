@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
 from subspace_lab.errors import UsageError
-from subspace_lab.methods.base import Array, check_below_samples, check_count, check_positive, check_square_fits
+from subspace_lab.methods.base import Array, check_below_samples, check_count, check_square_fits
 
 NOISE = 1e-13  # entries of a row that differ by less than this share of its largest count as equal
 
@@ -113,13 +113,6 @@ def heat_graph(index: Array, distance: Array, sigma: float) -> sparse.csr_array:
     return W.maximum(W.T)
 
 
-def _check_weight(weight: str, sigma: float | None) -> None:
-    if weight not in ("heat", "cosine"):
-        raise UsageError(f"weight={weight!r} is not possible: use 'heat' or 'cosine'.")
-    if sigma is not None:
-        check_positive("sigma", sigma)
-
-
 def _unit_rows(X: Array) -> Array:
     """The rows at unit length. scikit-learn alone would take very short ones for zero."""
     largest = np.abs(X).max()
@@ -139,7 +132,6 @@ def knn_graph(
     "heat" uses σ = `sigma` (by default the mean neighbour distance) times `sigma_scale`. "cosine" both picks
     and weights neighbours by the cosine of the rows as given, and counts a negative cosine as 0.
     """
-    _check_weight(weight, sigma)
     points = X if weight == "heat" else _unit_rows(X)
     index, distance = neighbours(points, k) if classes is None else neighbours_in_class(points, classes, k)
     if weight == "heat":
@@ -152,7 +144,6 @@ def knn_graph(
 
 def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = None) -> sparse.csr_array:
     """All pairs within a class, weighted as in `knn_graph`; σ defaults to their mean distance."""
-    _check_weight(weight, sigma)
     classes = [np.flatnonzero(y == label) for label in np.unique(y)]
     check_square_fits(int(sum(len(rows) ** 2 for rows in classes) ** 0.5), "The same-class graph", copies=8)
     points = X if weight == "heat" else _unit_rows(X)

@@ -1,6 +1,7 @@
 """Isomap (Huang & Yin, section 2.5): classical scaling of shortest paths in a neighbour graph."""
 
 import warnings
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,8 +10,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count, Positive
 from subspace_lab.methods import eigen, graphs
-from subspace_lab.methods.base import Array, Embedding, check_positive
+from subspace_lab.methods.base import Array, Embedding
 
 
 def _bridge(D: Array, joined: Array, parts: Array) -> None:
@@ -55,6 +57,7 @@ def _shortest_paths(D: Array, joined: Array) -> Array:
             return D
 
 
+@dataclass(eq=False, repr=False)
 class Isomap(Embedding):
     """Coordinates whose distances follow the shortest paths in a neighbour graph (Huang & Yin, section 2.5).
 
@@ -92,10 +95,9 @@ class Isomap(Embedding):
     4.7
     """
 
-    def __init__(self, n_components: int = 2, n_neighbors: int | None = None, radius: float | None = None) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.radius = radius
+    n_components: Count = 2
+    n_neighbors: Count | None = None
+    radius: Positive | None = None
 
     def _edges(self, squared: Array, own: Array | None = None) -> Array:
         if self.radius is not None:
@@ -111,11 +113,7 @@ class Isomap(Embedding):
         if self.n_neighbors is not None and self.radius is not None:
             raise UsageError("Give n_neighbors or radius, not both.")
         squared = graphs.squared_distances(X)
-        if self.radius is None:
-            self.n_neighbors_ = graphs.joining_count(squared) if self.n_neighbors is None else self.n_neighbors
-        else:
-            check_positive("radius", self.radius)
-            self.n_neighbors_ = 0
+        self.n_neighbors_ = 0 if self.radius else self.n_neighbors or graphs.joining_count(squared)
         joined = self._edges(squared, np.arange(n))
         D = np.sqrt(squared, out=squared)
         joined |= joined.T

@@ -1,15 +1,17 @@
 """Projections whose graph does not come from nearest neighbours (Qiao, Zhang & Chen, section 4.2)."""
 
+from dataclasses import dataclass
 from functools import cache
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize
 from scipy.special import softmax, xlogy
 
+from subspace_lab.kinds import Count, PositiveWeight
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import HUGE, Array, Projection, check_count, check_positive
+from subspace_lab.methods.base import Array, Projection
 from subspace_lab.methods.graphs import laplacian_scatter, squared_distances
 from subspace_lab.methods.lasso_loop import lasso_within
 
@@ -61,6 +63,7 @@ def sparse_weights(x: Array, others: Array, tolerance: float) -> Array:
     return s / s.sum()
 
 
+@dataclass(eq=False, repr=False)
 class SPP(Projection):
     """Sparsity preserving projection: the largest eigenvectors of X'(S + S' - S'S)X against X'X.
 
@@ -85,13 +88,11 @@ class SPP(Projection):
     array([0. , 0.5, 0.5, 0. ])
     """
 
-    def __init__(self, n_components: int = 2, tolerance: float = 0.05) -> None:
-        self.n_components = n_components
-        self.tolerance = tolerance
+    n_components: Count = 2
+    tolerance: PositiveWeight = 0.05
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X, squares=4)
-        check_positive("tolerance", self.tolerance, most=HUGE)
         self.mean_ = X.mean(axis=0)
         axes = eigen.span(X - self.mean_)
         Z = (X - self.mean_) @ axes
@@ -107,6 +108,7 @@ class SPP(Projection):
         return self
 
 
+@dataclass(eq=False, repr=False)
 class GoLPP(Projection):
     """Graph-optimised LPP: minimises Σ S_ij ‖W'(x_i - x_j)‖² + η Σ S_ij ln S_ij over both W and the graph S.
 
@@ -146,28 +148,19 @@ class GoLPP(Projection):
     (True, True)
     """
 
-    def __init__(
-        self,
-        n_components: int = 2,
-        eta: float | None = None,
-        max_iter: int = 30,
-        n_principal: int | str | None = "auto",
-    ) -> None:
-        self.n_components = n_components
-        self.eta = eta
-        self.max_iter = max_iter
-        self.n_principal = n_principal
+    n_components: Count = 2
+    eta: PositiveWeight | None = None
+    max_iter: Count = 30
+    n_principal: Count | Literal["auto"] | None = "auto"
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X, squares=6)
-        check_count("max_iter", self.max_iter)
         self.mean_ = X.mean(axis=0)
         axes = eigen.leading_span(X - self.mean_, self.n_principal, self.n_components)
         axes = axes / np.linalg.norm((X - self.mean_) @ axes, axis=0)
         Z = (X - self.mean_) @ axes  # Z'Z = I, so any orthonormal W meets the constraint
         d = eigen.available(self.n_components, Z.shape[1], "directions with any variance")
         eta = 0.2 * d / (len(X) - 1) if self.eta is None else self.eta
-        check_positive("eta", eta, most=HUGE)
 
         W = np.eye(Z.shape[1])
         objective: list[float] = []

@@ -1,5 +1,6 @@
 """Locally linear embedding (Huang & Yin, Eqs. 8 and 9)."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -7,8 +8,9 @@ from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 
 from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count, PositiveWeight
 from subspace_lab.methods import eigen, graphs
-from subspace_lab.methods.base import HUGE, Array, Embedding, check_positive
+from subspace_lab.methods.base import Array, Embedding
 
 GAP = 1e-13  # eigenvalues of M that lie closer than this are equal up to rounding
 
@@ -50,6 +52,7 @@ def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tupl
     return 1 / values - 1e-10, V
 
 
+@dataclass(eq=False, repr=False)
 class LLE(Embedding):
     """Locally linear embedding: coordinates that each point's neighbours rebuild with the weights of the input.
 
@@ -84,14 +87,12 @@ class LLE(Embedding):
     1.0
     """
 
-    def __init__(self, n_components: int = 2, n_neighbors: int | None = None, reg: float = 1e-3) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.reg = reg
+    n_components: Count = 2
+    n_neighbors: Count | None = None
+    reg: PositiveWeight = 1e-3
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X, squares=4)
-        check_positive("reg", self.reg, most=HUGE)
         self._X, self._within = X.copy(), graphs.squared_distances(X)
         self.n_neighbors_ = graphs.joining_count(self._within) if self.n_neighbors is None else self.n_neighbors
         W = local_weights(self._within, self.n_neighbors_, self.reg)

@@ -1,6 +1,7 @@
 """Linear projections that keep a fixed graph's neighbours together (Huang & Yin, sections 2.3 and 2.4)."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from scipy import linalg
 from sklearn.utils import Tags
 
 from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count, Positive
 from subspace_lab.methods import eigen
 from subspace_lab.methods.base import Array, Projection, check_below_samples, validated
 from subspace_lab.methods.graphs import class_graph, knn_graph, squared_distances
@@ -15,6 +17,7 @@ from subspace_lab.methods.labels import read_labels
 from subspace_lab.methods.lle import local_weights
 
 
+@dataclass(eq=False, repr=False)
 class LPP(Projection):
     """Locality preserving projection: the directions that keep a graph's neighbours together.
 
@@ -50,21 +53,12 @@ class LPP(Projection):
 
     _enough = 10.0  # samples for each feature, at which the whole span no longer fits noise
 
-    def __init__(
-        self,
-        n_components: int = 2,
-        n_neighbors: int = 5,
-        weight: str = "heat",
-        sigma: float | None = None,
-        supervised: bool = False,
-        n_principal: int | str | None = "auto",
-    ) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.weight = weight
-        self.sigma = sigma
-        self.supervised = supervised
-        self.n_principal = n_principal
+    n_components: Count = 2
+    n_neighbors: Count = 5
+    weight: Literal["heat", "cosine"] = "heat"
+    sigma: Positive | None = None
+    supervised: bool = False
+    n_principal: Count | Literal["auto"] | None = "auto"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -144,6 +138,7 @@ class OLPP(LPP):
         return eigen.fix_signs(np.linalg.qr(V @ found)[0])
 
 
+@dataclass(eq=False, repr=False)
 class ONPP(Projection):
     """Orthogonal neighbourhood preserving projection: directions along which LLE's weights W still rebuild each point.
 
@@ -171,10 +166,9 @@ class ONPP(Projection):
     array([[0., 1.]])
     """
 
-    def __init__(self, n_components: int = 2, n_neighbors: int = 5, n_principal: int | str | None = "auto") -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.n_principal = n_principal
+    n_components: Count = 2
+    n_neighbors: Count = 5
+    n_principal: Count | Literal["auto"] | None = "auto"
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._training_rows(X, squares=4)

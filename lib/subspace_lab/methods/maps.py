@@ -1,20 +1,26 @@
 """Self-organising maps: SOM, ViSOM and growing ViSOM (Huang & Yin, Eqs. 14 to 16). `map_loops.py` has their steps."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
 
 import numpy as np
+from annotated_types import Ge, Gt, Le, Len
 from numpy.typing import ArrayLike
 from sklearn.utils import gen_batches
 
 from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Grid, Positive
 from subspace_lab.methods import base, map_loops
-from subspace_lab.methods.base import Array, check_count, check_positive, validated
+from subspace_lab.methods.base import Array, check_count, validated
 from subspace_lab.methods.eigen import span
 from subspace_lab.methods.graphs import neighbours
 
 FLOATS = [np.float64, np.float32]  # input of either type is taken as it is
 LAST_RADIUS = 1.5
 REFRESH = 0.15  # the share of ViSOM's steps whose input is a node's own weight, which keeps unused nodes in line
+Shape = Annotated[Grid[Annotated[int, Ge(1), Le(1000)]], Len(2, 2)]
+Steps = Annotated[int, Ge(1), Le(10**18)]
+Rate = Annotated[float, Gt(0), Le(1e30)]
 
 
 def _some_rows(X: Array) -> Array:
@@ -65,7 +71,86 @@ def local_offsets(weights: Array, X: Array, nodes: Array) -> Array:
     return offsets
 
 
-class SOM(base.Reducer):
+class _Map(base.Reducer):
+    """What the three maps share. Each lays its nodes out by `_place`, and moves them by `_steps`."""
+
+    shape: Any
+    n_steps: int
+    random_state: Any
+    learning_rate: float
+    interpolate: bool
+    _place: Any
+    _steps: Any
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        check_count("n_steps", self.n_steps, base.MOST_STEPS)
+        rows = self._begin(X)
+        order = self._random.randint(len(rows), size=self.n_steps)
+        self._place(rows if len(rows) <= 5000 else rows[self._random.choice(len(rows), 5000)])
+        self._learn(rows, order)
+        return self
+
+    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn from each row once, in order. The first batch places the nodes; the schedule carries on."""
+        if hasattr(self, "weights_"):
+            rows = self._in_frame(validated(self, X, dtype=FLOATS, reset=False))
+        else:
+            rows = self._begin(X)
+            self._place(rows)
+        self._learn(rows, np.arange(len(rows)))
+        return self
+
+    def transform(self, X: ArrayLike) -> Array:
+        X = self._new_rows(X)
+        found = map_loops.winners(self._columns(), self._in_frame(X))
+        nodes = np.column_stack(np.divmod(found, self.weights_.shape[1]))
+        coordinates = nodes.astype(float)
+        if self.interpolate:
+            for rows in gen_batches(len(X), 2**14):
+                coordinates[rows] += local_offsets(self.weights_, X[rows], nodes[rows])
+        return coordinates
+
+    def _begin(self, X: ArrayLike) -> Array:
+        """Start anew. Returns the rows in the frame."""
+        rows = validated(self, X, dtype=FLOATS)
+        self._random = base.random_generator(self.random_state)
+        self.n_steps_seen_ = 0
+        self._frame = _Frame(rows)  # the private methods take rows in it; `weights_` and λ are in the data's units
+        return self._in_frame(rows)
+
+    def _in_frame(self, X: Array) -> Array:
+        """The rows as the loops want them."""
+        return np.require(self._frame.inward(X), np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
+
+    def _lay_out(self, shape: Shape, centre: Array, steps: Array) -> None:
+        """Put the nodes on a flat lattice about `centre`, with steps[0] between rows and steps[1] between columns."""
+        offsets = np.moveaxis(np.indices(shape), 0, -1) - (np.array(shape) - 1) / 2
+        self.weights_ = self._frame.outward(centre + offsets @ steps)
+
+    def _columns(self) -> Array:
+        """The weights as the loops want them. Rounding to float32 also sheds the last digits of the PCA."""
+        nodes = self._frame.inward(self.weights_).reshape(-1, self.n_features_in_)
+        return np.ascontiguousarray(nodes.T, dtype=np.float32)
+
+    def _first_radius(self) -> float:
+        return max(max(self.shape) / 2, LAST_RADIUS)
+
+    def _learn(self, X: Array, order: Array) -> None:
+        done = np.minimum((self.n_steps_seen_ + np.arange(len(order))) / self.n_steps, 1)
+        rates = self.learning_rate * min(1, 0.01 / self.learning_rate) ** done
+        radii = self._first_radius() * (LAST_RADIUS / self._first_radius()) ** done
+        W = self._columns()
+        with np.errstate(all="ignore"):  # without numba, a map that diverges would warn before the error below
+            self._steps(W, X, order, rates.astype(np.float32).astype(float), radii.astype(np.float32).astype(float))
+        if not np.isfinite(W).all():
+            raise UsageError(f"The map diverged: learning_rate={self.learning_rate} overshoots. Use at most 1.")
+        self.weights_ = self._frame.outward(W.T.reshape(self.weights_.shape).astype(float))
+        self.n_steps_seen_ += len(order)
+        self.n_components_ = 2
+
+
+@dataclass(eq=False, repr=False)
+class SOM(_Map):
     """Kohonen's self-organising map. A sample's coordinates are the row and column of its nearest node.
 
     Each step presents a sample x, finds its nearest node u, and moves every node l by Huang & Yin's Eq. 14:
@@ -105,102 +190,58 @@ class SOM(base.Reducer):
            [4., 0.]])
     """
 
-    def __init__(
-        self,
-        shape: tuple[int, int] = (10, 10),
-        n_steps: int = 30_000,
-        random_state: int | None = None,
-        learning_rate: float = 0.5,
-        interpolate: bool = False,
-    ) -> None:
-        self.shape = shape
-        self.n_steps = n_steps
-        self.random_state = random_state
-        self.learning_rate = learning_rate
-        self.interpolate = interpolate
-
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        check_count("n_steps", self.n_steps, base.MOST_STEPS)
-        rows = self._begin(X)
-        order = self._random.randint(len(rows), size=self.n_steps)
-        self._place(rows if len(rows) <= 5000 else rows[self._random.choice(len(rows), 5000)])
-        self._learn(rows, order)
-        return self
-
-    def partial_fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Learn from each row once, in order. The first batch places the nodes; the schedule carries on."""
-        if hasattr(self, "weights_"):
-            rows = self._in_frame(validated(self, X, dtype=FLOATS, reset=False))
-        else:
-            rows = self._begin(X)
-            self._place(rows)
-        self._learn(rows, np.arange(len(rows)))
-        return self
-
-    def transform(self, X: ArrayLike) -> Array:
-        X = self._new_rows(X)
-        found = map_loops.winners(self._columns(), self._in_frame(X))
-        nodes = np.column_stack(np.divmod(found, self.weights_.shape[1]))
-        coordinates = nodes.astype(float)
-        if self.interpolate:
-            for rows in gen_batches(len(X), 2**14):
-                coordinates[rows] += local_offsets(self.weights_, X[rows], nodes[rows])
-        return coordinates
-
-    def _begin(self, X: ArrayLike, name: str = "shape") -> Array:
-        """Check the settings, of which `name` is the grid's, and start anew. Returns the rows in the frame."""
-        shape = getattr(self, name)
-        if np.shape(shape) != (2,):
-            raise UsageError(f"{name}={shape!r} is not possible: use (rows, columns).")
-        for side in shape:
-            check_count(f"A side of {name}", side, 1000)
-        check_count("n_steps", self.n_steps, 10**18)
-        check_positive("learning_rate", self.learning_rate, most=1e30)
-        self._random = base.random_generator(self.random_state)
-        self.n_steps_seen_ = 0
-        rows = validated(self, X, dtype=FLOATS)
-        self._frame = _Frame(rows)  # the private methods take rows in it; `weights_` and λ are in the data's units
-        return self._in_frame(rows)
-
-    def _in_frame(self, X: Array) -> Array:
-        """The rows as the loops want them."""
-        return np.require(self._frame.inward(X), np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
-
-    def _lay_out(self, shape: tuple[int, int], centre: Array, steps: Array) -> None:
-        """Put the nodes on a flat lattice about `centre`, with steps[0] between rows and steps[1] between columns."""
-        offsets = np.moveaxis(np.indices(shape), 0, -1) - (np.array(shape) - 1) / 2
-        self.weights_ = self._frame.outward(centre + offsets @ steps)
+    shape: Shape = (10, 10)
+    n_steps: Steps = 30_000
+    random_state: Any = None
+    learning_rate: Rate = 0.5
+    interpolate: bool = False
 
     def _place(self, X: Array) -> None:
         mean, axes, sd = _plane(X)
         self._lay_out(self.shape, mean, axes * (4 * sd / self.shape)[:, None])
 
-    def _columns(self) -> Array:
-        """The weights as the loops want them. Rounding to float32 also sheds the last digits of the PCA."""
-        nodes = self._frame.inward(self.weights_).reshape(-1, self.n_features_in_)
-        return np.ascontiguousarray(nodes.T, dtype=np.float32)
-
-    def _first_radius(self) -> float:
-        return max(max(self.shape) / 2, LAST_RADIUS)
-
-    def _learn(self, X: Array, order: Array) -> None:
-        done = np.minimum((self.n_steps_seen_ + np.arange(len(order))) / self.n_steps, 1)
-        rates = self.learning_rate * min(1, 0.01 / self.learning_rate) ** done
-        radii = self._first_radius() * (LAST_RADIUS / self._first_radius()) ** done
-        W = self._columns()
-        with np.errstate(all="ignore"):  # without numba, a map that diverges would warn before the error below
-            self._steps(W, X, order, rates.astype(np.float32).astype(float), radii.astype(np.float32).astype(float))
-        if not np.isfinite(W).all():
-            raise UsageError(f"The map diverged: learning_rate={self.learning_rate} overshoots. Use at most 1.")
-        self.weights_ = self._frame.outward(W.T.reshape(self.weights_.shape).astype(float))
-        self.n_steps_seen_ += len(order)
-        self.n_components_ = 2
-
     def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
         map_loops.train_som(W, self.weights_.shape[1], X, order, rates, radii)
 
 
-class ViSOM(SOM):
+class _EvenMap(_Map):
+    """A map that learns by Eq. 15, and so keeps its nodes λ apart."""
+
+    resolution: float | None
+    _reach = np.inf
+
+    @property
+    def _spacing(self) -> float:
+        """λ in the frame's units."""
+        return float(self.resolution_) / self._frame.unit
+
+    def _set_resolution(self, sd: float, side: int) -> None:
+        if self.resolution is None:
+            spacing = float(np.float32(4 * sd / side)) if sd > 0 else 1.0
+            self.resolution_ = spacing * self._frame.unit
+            return
+        self.resolution_ = self.resolution
+        if not 1e-15 < self._spacing < 1e15:  # its square must fit in float32
+            raise UsageError(f"resolution={self.resolution!r} is out of all proportion to these distances.")
+
+    def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
+        # Steps on the nodes' own weights are extra, so that every sample is still seen.
+        refreshed = self._random.random_sample(len(order)) < REFRESH / (1 - REFRESH)
+        repeats = np.where(refreshed, 2, 1)
+        order, rates, radii = np.repeat(order, repeats), np.repeat(rates, repeats), np.repeat(radii, repeats)
+        extra = np.cumsum(repeats)[refreshed] - 1
+        order[extra] = -1 - self._random.randint(W.shape[1], size=len(extra))
+        gain = map_loops.train_visom(W, self.weights_.shape[1], X, order, rates, radii, self._spacing, self._reach)
+        if gain > 0:
+            raise UsageError(
+                f"The map diverged: a step had α η β = {gain:.1f}, and above 2 each correction overshoots more than "
+                f"the last. resolution={self.resolution_:g} is too small for these distances, or "
+                f"learning_rate={self.learning_rate:g} too large."
+            )
+
+
+@dataclass(eq=False, repr=False)
+class ViSOM(_EvenMap):
     """A self-organising map whose neighbouring nodes stay λ apart, so that distances on it can be read.
 
     Its step is Huang & Yin's Eq. 15, Δw_l = α η [(x - w_u) + β (w_u - w_l)], which as printed lacks the outer bracket.
@@ -235,57 +276,21 @@ class ViSOM(SOM):
     5.0
     """
 
-    _reach = np.inf
-
-    def __init__(
-        self,
-        shape: tuple[int, int] = (10, 10),
-        resolution: float | None = None,
-        n_steps: int = 30_000,
-        random_state: int | None = None,
-        learning_rate: float = 0.1,
-        interpolate: bool = True,
-    ) -> None:
-        super().__init__(shape, n_steps, random_state, learning_rate, interpolate)
-        self.resolution = resolution
-
-    @property
-    def _spacing(self) -> float:
-        """λ in the frame's units."""
-        return float(self.resolution_) / self._frame.unit
-
-    def _set_resolution(self, sd: float, side: int) -> None:
-        if self.resolution is None:
-            spacing = float(np.float32(4 * sd / side)) if sd > 0 else 1.0
-            self.resolution_ = spacing * self._frame.unit
-            return
-        check_positive("resolution", self.resolution)
-        self.resolution_ = self.resolution
-        if not 1e-15 < self._spacing < 1e15:  # its square must fit in float32
-            raise UsageError(f"resolution={self.resolution!r} is out of all proportion to these distances.")
+    shape: Shape = (10, 10)
+    resolution: Positive | None = None
+    n_steps: Steps = 30_000
+    random_state: Any = None
+    learning_rate: Rate = 0.1
+    interpolate: bool = True
 
     def _place(self, X: Array) -> None:
         mean, axes, sd = _plane(X)
         self._set_resolution(sd[0], max(self.shape))
         self._lay_out(self.shape, mean, self._spacing * axes)
 
-    def _steps(self, W: Array, X: Array, order: Array, rates: Array, radii: Array) -> None:
-        # Steps on the nodes' own weights are extra, so that every sample is still seen.
-        refreshed = self._random.random_sample(len(order)) < REFRESH / (1 - REFRESH)
-        repeats = np.where(refreshed, 2, 1)
-        order, rates, radii = np.repeat(order, repeats), np.repeat(rates, repeats), np.repeat(radii, repeats)
-        extra = np.cumsum(repeats)[refreshed] - 1
-        order[extra] = -1 - self._random.randint(W.shape[1], size=len(extra))
-        gain = map_loops.train_visom(W, self.weights_.shape[1], X, order, rates, radii, self._spacing, self._reach)
-        if gain > 0:
-            raise UsageError(
-                f"The map diverged: a step had α η β = {gain:.1f}, and above 2 each correction overshoots more than "
-                f"the last. resolution={self.resolution_:g} is too small for these distances, or "
-                f"learning_rate={self.learning_rate:g} too large."
-            )
 
-
-class GrowingViSOM(ViSOM):
+@dataclass(eq=False, repr=False)
+class GrowingViSOM(_EvenMap):
     """A ViSOM that starts as 5 x 5 nodes on the data and spreads along it.
 
     It learns only from samples within reach of their winner: two node spacings, plus the samples' typical distance to
@@ -312,27 +317,13 @@ class GrowingViSOM(ViSOM):
     (8, 12, 2)
     """
 
-    def __init__(
-        self,
-        max_shape: tuple[int, int] = (10, 10),
-        resolution: float | None = None,
-        n_steps: int = 30_000,
-        random_state: int | None = None,
-        learning_rate: float = 0.1,
-        interpolate: bool = True,
-        grow_every: int = 1000,
-    ) -> None:
-        self.max_shape = max_shape
-        self.resolution = resolution
-        self.n_steps = n_steps
-        self.random_state = random_state
-        self.learning_rate = learning_rate
-        self.interpolate = interpolate
-        self.grow_every = grow_every
-
-    def _begin(self, X: ArrayLike, name: str = "max_shape") -> Array:
-        check_count("grow_every", self.grow_every)
-        return super()._begin(X, name)
+    max_shape: Shape = (10, 10)
+    resolution: Positive | None = None
+    n_steps: Steps = 30_000
+    random_state: Any = None
+    learning_rate: Rate = 0.1
+    interpolate: bool = True
+    grow_every: Steps = 1000
 
     def _first_radius(self) -> float:
         return 2.5

@@ -1,14 +1,16 @@
 """Three methods that the papers do not try. Other libraries do the work; these classes make them fit our trials."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from annotated_types import Le
 from numpy.typing import ArrayLike
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
-from subspace_lab.errors import unknown
+from subspace_lab.kinds import Count, Positive, check
 from subspace_lab.methods import base
-from subspace_lab.methods.base import Array, check_count, check_positive
+from subspace_lab.methods.base import Array, check_count
 from subspace_lab.methods.compiling import compiling_into_cache
 from subspace_lab.methods.eigen import available, principal_axes
 from subspace_lab.methods.extras import check_installed
@@ -18,6 +20,7 @@ from subspace_lab.methods.labels import Supervised
 __all__ = ["NCA", "TSNE", "UMAP"]
 
 
+@dataclass(eq=False, repr=False)
 class UMAP(base.Embedding):
     """Uniform manifold approximation and projection, by umap-learn. It never sees the labels.
 
@@ -42,10 +45,9 @@ class UMAP(base.Embedding):
     (75, 2)
     """
 
-    def __init__(self, n_components: int = 2, n_neighbors: int = 15, random_state: int | None = None) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.random_state = random_state
+    n_components: Count = 2
+    n_neighbors: Count = 15
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         check_installed("modern", "UMAP")
@@ -66,6 +68,7 @@ class UMAP(base.Embedding):
         return self._umap.transform(rows).astype(float)
 
 
+@dataclass(eq=False, repr=False)
 class TSNE(base.Embedding):
     """t-distributed stochastic neighbour embedding, by openTSNE, which can place new samples on a finished map.
 
@@ -89,10 +92,9 @@ class TSNE(base.Embedding):
     (75, 2)
     """
 
-    def __init__(self, n_components: int = 2, perplexity: float = 30, random_state: int | None = None) -> None:
-        self.n_components = n_components
-        self.perplexity = perplexity
-        self.random_state = random_state
+    n_components: Count = 2
+    perplexity: Positive = 30
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         check_installed("modern", "t-SNE")
@@ -100,7 +102,7 @@ class TSNE(base.Embedding):
 
         X = base.validated(self, X, ensure_min_samples=2)
         check_count("n_components", self.n_components, min(3, *X.shape), "t-SNE on these data")
-        check_positive("perplexity", self.perplexity, most=(len(X) - 1) / 3)
+        check(Annotated[float, Le((len(X) - 1) / 3)], perplexity=self.perplexity)
         settings = {"neighbors": "exact", "negative_gradient_method": "bh", "random_state": self.random_state}
         self._map = openTSNE.TSNE(self.n_components, self.perplexity, **settings).fit(X)
         # Before it places new samples, openTSNE shifts its map like this. Coordinates taken earlier would not fit them.
@@ -114,6 +116,7 @@ class TSNE(base.Embedding):
         return np.array(self._map.transform(rows, perplexity=min(5, others / 3), k=min(25, others)))
 
 
+@dataclass(eq=False, repr=False)
 class NCA(Supervised):
     """Neighbourhood components analysis: the linear map under which a random near neighbour most often has the class.
 
@@ -142,18 +145,14 @@ class NCA(Supervised):
     1
     """
 
-    def __init__(self, n_components: int = 2, width: float = 1.0, start: str = "pca") -> None:
-        self.n_components = n_components
-        self.width = width
-        self.start = start
+    n_components: Count = 2
+    width: Positive = 1.0
+    start: Literal["pca", "lda"] = "pca"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, codes = self._rows_and_codes(X, y)
         X, codes = X[codes != -1], codes[codes != -1]
         base.check_below_samples("n_components", self.n_components, len(X))
-        check_positive("width", self.width)
-        if self.start not in ("pca", "lda"):
-            raise unknown("start", str(self.start), ["pca", "lda"])
         base.check_square_fits(len(X), "NCA")
         self.mean_ = X.mean(axis=0)
         axes = principal_axes(X - self.mean_)[1][:, : max(100, self.n_components)]

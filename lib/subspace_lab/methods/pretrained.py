@@ -2,11 +2,13 @@
 
 import hashlib
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
+from annotated_types import Ge, Le
 from numpy.typing import ArrayLike
 from PIL import Image
 from sklearn.base import BaseEstimator, TransformerMixin
@@ -15,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from subspace_lab.errors import UsageError
-from subspace_lab.methods.base import Array, as_usage_error, check_count
+from subspace_lab.methods.base import Array, as_usage_error, check_parameters
 from subspace_lab.methods.extras import check_installed
 
 __all__ = ["PretrainedFeatures"]
@@ -72,6 +74,7 @@ def _loaded(model: str, revision: str) -> tuple[Any, Any, bool]:
     return prepare, network, not report["missing_keys"]
 
 
+@dataclass(eq=False, repr=False)
 class PretrainedFeatures(TransformerMixin, BaseEstimator):
     """Replaces each image by the pooled output of a pretrained network. Nothing is learnt from the images.
 
@@ -93,12 +96,9 @@ class PretrainedFeatures(TransformerMixin, BaseEstimator):
         The commit that was loaded, or a checksum of the folder's files.
     """
 
-    def __init__(
-        self, model: str = "facebook/dinov2-small", revision: str | None = None, size: int | None = None
-    ) -> None:
-        self.model = model
-        self.revision = revision
-        self.size = size
+    model: str = "facebook/dinov2-small"
+    revision: str | None = None
+    size: Annotated[int, Ge(16), Le(2048)] | None = None
 
     @property
     def _is_repeatable(self) -> bool:
@@ -113,8 +113,7 @@ class PretrainedFeatures(TransformerMixin, BaseEstimator):
     def fit(self, X: object = None, y: object = None) -> Self:
         """Finds the model, and downloads it if need be."""
         check_installed("pretrained", "A pretrained network")
-        if self.size is not None:
-            check_count("size", self.size, 2048, least=16)
+        check_parameters(self)
         _, self.revision_ = _located(self.model, self.revision)
         return self
 

@@ -1,11 +1,13 @@
 """Two uses of the principal components that scikit-learn does not offer."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from subspace_lab.kinds import Count, Whole
 from subspace_lab.methods.base import Array, Projection, as_usage_error, check_count, validated
 from subspace_lab.methods.eigen import check_principal_cut, principal_axes
 
@@ -41,6 +43,7 @@ def nonlinearity_rate(X: ArrayLike, dimensions: ArrayLike) -> Array:
     return beyond[np.asarray(np.minimum(wanted, len(values)), dtype=int)]
 
 
+@dataclass(eq=False, repr=False)
 class PrunedPCA(Projection):
     """PCA without its first components, which in images of faces mostly hold the lighting (Qiao, section 4.2).
 
@@ -59,14 +62,13 @@ class PrunedPCA(Projection):
     array([[0., 1.]])
     """
 
-    def __init__(self, n_components: int = 2, n_discarded: int = 0) -> None:
-        self.n_components = n_components
-        self.n_discarded = n_discarded
+    n_components: Count = 2
+    n_discarded: Whole = 0
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = validated(self, X, ensure_min_samples=2)
         self.mean_ = X.mean(axis=0)
-        variances, axes = principal_axes(X - self.mean_)
+        variances, axes = principal_axes(X - self.mean_, most=self.n_discarded + self.n_components + 1)
         rank, size = axes.shape[1], f"n_samples={len(X)} and n_features={X.shape[1]}"
         check_count("n_discarded", self.n_discarded, rank - 1, size, least=0)
         check_count("n_components", self.n_components, rank - self.n_discarded, size)

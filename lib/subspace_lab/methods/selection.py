@@ -1,21 +1,24 @@
 """Cross-validated RDA and LapLDA, with one decomposition per penalty serving every α."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from annotated_types import Gt, Le
 from numpy.typing import ArrayLike
 from scipy import linalg
 from sklearn.model_selection import check_cv
 
-from subspace_lab.errors import UsageError
+from subspace_lab.kinds import Count, Grid, Share
 from subspace_lab.methods import eigen
-from subspace_lab.methods.base import HUGE, Array, as_usage_error, check_positive
+from subspace_lab.methods.base import Array, as_usage_error
 from subspace_lab.methods.discriminant import RDA, LapLDA, between_factor
 from subspace_lab.methods.graphs import heat_graph, laplacian_scatter, neighbours, neighbours_in_class, same_class_edges
 from subspace_lab.methods.labels import Supervised
 
 ALPHAS = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3)
+Multiples = Grid[Annotated[float, Gt(0), Le(1e50)]]  # which leaves room for the data's own scale
 
 
 def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[tuple[Array, Array]]:
@@ -35,14 +38,6 @@ def _path(H: Array, scale: Array, R: Array, alphas: Array) -> Iterator[tuple[Arr
         values, U = np.linalg.eigh(solved @ G.T)
         kept = np.flatnonzero(values > eigen.NULL * values[-1])[::-1]
         yield values[kept], T @ (solved.T @ U[:, kept])
-
-
-def _checked_grid(name: str, values: Any) -> Array:
-    if np.ndim(values) != 1 or len(values) == 0:
-        raise UsageError(f"{name}={values!r} is not possible: a grid is a list of at least one value.")
-    for value in values:
-        check_positive(name, value, most=HUGE**0.5)  # leaves room for the data's own scale
-    return np.array(values, dtype=float)
 
 
 class _Selected(Supervised):
@@ -95,6 +90,7 @@ class _Selected(Supervised):
         return self
 
 
+@dataclass(eq=False, repr=False)
 class RDACV(_Selected):
     """RDA with α chosen by cross-validation, as in Qiao's section 3.2.
 
@@ -129,12 +125,11 @@ class RDACV(_Selected):
     array([[0.95, 0.96, 0.94]])
     """
 
-    def __init__(self, alphas: Sequence[float] | None = None, cv: Any = 5) -> None:
-        self.alphas = alphas
-        self.cv = cv
+    alphas: Multiples | None = None
+    cv: Any = 5
 
     def _candidates(self, X: Array) -> tuple[RDA, list[dict[str, Any]], Array]:
-        multiples = _checked_grid("alphas", ALPHAS if self.alphas is None else self.alphas)
+        multiples = np.array(ALPHAS if self.alphas is None else self.alphas, float)
         alphas = multiples * len(X) * X.var(axis=0).sum() / min(len(X) - 1, X.shape[1])
         if self.alphas is None:  # one column in large units lifts the mean eigenvalue, and the whole grid with it
             least = eigen.principal_axes(X - X.mean(axis=0))[0][-1]
@@ -146,6 +141,7 @@ class RDACV(_Selected):
         yield np.ones(Z.shape[1])
 
 
+@dataclass(eq=False, repr=False)
 class LapLDACV(_Selected):
     """LapLDA with α, k and σ chosen by cross-validation, in the way of `RDACV`.
 
@@ -177,30 +173,16 @@ class LapLDACV(_Selected):
     ((6, 7), True)
     """
 
-    def __init__(
-        self,
-        alphas: Sequence[float] = ALPHAS,
-        n_neighbors: Sequence[int] = (5,),
-        sigma_scales: Sequence[float] = (1.0,),
-        class_specific: bool | str = False,
-        energy: float | None = None,
-        cv: Any = 5,
-    ) -> None:
-        self.alphas = alphas
-        self.n_neighbors = n_neighbors
-        self.sigma_scales = sigma_scales
-        self.class_specific = class_specific
-        self.energy = energy
-        self.cv = cv
+    alphas: Multiples = ALPHAS
+    n_neighbors: Grid[Count] = (5,)
+    sigma_scales: Multiples = (1.0,)
+    class_specific: bool | Literal["within"] = False
+    energy: Share | None = None
+    cv: Any = 5
 
     def _candidates(self, X: Array) -> tuple[LapLDA, list[dict[str, Any]], Array]:
-        _checked_grid("n_neighbors", self.n_neighbors)
-        _checked_grid("sigma_scales", self.sigma_scales)
-        if self.energy is not None:
-            check_positive("energy", self.energy, most=1)
         graphs = [{"n_neighbors": k, "sigma_scale": scale} for k in self.n_neighbors for scale in self.sigma_scales]
-        alphas = _checked_grid("alphas", ALPHAS if self.alphas is None else self.alphas)
-        return LapLDA(class_specific=self.class_specific, energy=self.energy), graphs, alphas
+        return LapLDA(class_specific=self.class_specific, energy=self.energy), graphs, np.array(self.alphas, float)
 
     def _penalties(self, Z: Array, y: Array) -> Iterator[Array]:
         for k in self.n_neighbors:
