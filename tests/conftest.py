@@ -49,7 +49,7 @@ def real(offline):
 @pytest.fixture(scope="session")
 def extra():
     """Skips a test unless an extra is installed. In CI its absence is a failure."""
-    from subspace_lab.methods.extras import lacking
+    from subspace_lab.methods.base import lacking
 
     def need(name):
         assert not (os.environ.get("CI") and lacking(name))

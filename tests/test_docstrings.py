@@ -15,6 +15,9 @@ from subspace_lab.papers.huang_yin import TABLE1
 SHOWN = tomllib.loads((Path(__file__).parent / "released/documented.toml").read_text(encoding="utf-8"))["names"]
 # These take another's parameters, need a network or files, or are hooks that only nbgrader calls.
 BRIEF = ("block_cases", "PretrainedFeatures", "read_new", "restore_cells", "unmark_copies", "forget_earlier_marks")
+# Helpers of the notebooks and assignments, which docs/python.md does not show, need only a sentence.
+BRIEF += ("ask", "close", "same_span", "run_check", "new_figure", "show", "read_claims")
+BRIEF += ("check", "montage", "show_image", "thumbnails", "paper_p_value")
 
 
 def public():

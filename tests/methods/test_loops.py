@@ -111,3 +111,14 @@ def test_the_smallest_are_those_of_a_stable_sort_even_if_rounding_parts_the_ties
     D = np.abs(np.round(3 * normal((40, 40))))
     expected = np.argsort(np.where(np.eye(40), np.inf, D), axis=1, kind="stable")[:, :k]
     assert np.array_equal(smallest(D + 1e-15 * normal(D.shape), k, np.arange(40)), np.sort(expected))
+
+
+@pytest.mark.parametrize("shape", [(60, 200), (200, 60)])
+@pytest.mark.parametrize("dense", [0, 800])
+def test_the_leading_principal_axes_alone_are_the_first_of_all(normal, shape, dense, monkeypatch):
+    monkeypatch.setattr(eigen, "DENSE", dense)
+    X = normal(shape) * np.linspace(1, 5, shape[1])
+    _, singular, rows = linalg.svd(X - X.mean(axis=0))
+    values, axes = eigen.principal_axes(X - X.mean(axis=0), most=4)
+    np.testing.assert_allclose(values, singular[:4] ** 2)
+    np.testing.assert_allclose(axes, eigen.fix_signs(rows[:4].T), atol=1e-8)

@@ -18,7 +18,7 @@ from subspace_lab import (
     nonlinearity_rate,
 )
 from subspace_lab.data import make_heads
-from subspace_lab.methods import map_loops
+from subspace_lab.methods import fix_signs, map_loops
 from subspace_lab.methods.blocks import sample_blocks
 
 
@@ -176,3 +176,12 @@ def test_the_nonlinearity_rate_is_what_pca_leaves_unexplained():
 
 def test_the_nonlinearity_rate_of_orl(real):
     assert nonlinearity_rate(real("orl").resized(56, 46).X, [40, 50]).round(2).tolist() == [0.21, 0.18]
+
+
+@pytest.mark.parametrize("block_size", [3, 9])
+def test_an_images_own_axes_are_its_blocks_singular_vectors_whether_blocks_are_many_or_few(block_size):
+    images = np.random.RandomState(0).rand(2, 20, 17)
+    for image, found in zip(images, BlockPCA(block_size).fit_transform(images)):
+        blocks = sample_blocks(image[None], block_size).reshape(-1, block_size**2)
+        axes = fix_signs(np.linalg.svd(blocks - blocks.mean(axis=0))[2][:2].T)
+        np.testing.assert_allclose(found, (blocks @ axes).ravel(), atol=1e-10)

@@ -8,7 +8,7 @@ from sklearn.preprocessing import scale
 
 from subspace_lab import NearestNeighbor, compare
 from subspace_lab.errors import UsageError
-from subspace_lab.methods import extras
+from subspace_lab.methods import base
 from subspace_lab.methods.modern import NCA, TSNE, UMAP
 
 WINE, KINDS = load_wine(return_X_y=True)
@@ -41,7 +41,7 @@ def test_nca_is_scikit_learns_in_units_of_the_nearest_neighbours_distance():
 
 @pytest.mark.filterwarnings("ignore:.*is not cached")
 def test_without_the_extra_the_message_names_it_and_nca_still_runs(monkeypatch):
-    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    monkeypatch.setattr(base, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"t-SNE needs the `modern` extra: pip install '.\[modern\]'"):
         TSNE().fit(WINE)
     with pytest.raises(UsageError, match="UMAP needs the `modern` extra"):

@@ -12,7 +12,7 @@ from subspace_lab import compare
 from subspace_lab.comparison import refit
 from subspace_lab.data import load, make_heads
 from subspace_lab.errors import UsageError
-from subspace_lab.methods import extras
+from subspace_lab.methods import base
 from subspace_lab.methods.pretrained import PretrainedFeatures
 
 HEADS = make_heads(3, 12, (28, 28), pose=0.05, light=0.05)
@@ -92,7 +92,7 @@ def test_what_else_is_refused(copy, monkeypatch):
     (copy / "config.json").write_text((copy / "config.json").read_text() + "\n")
     with pytest.raises(UsageError, match="have changed"):
         features(copy, revision=network.revision_)
-    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    monkeypatch.setattr(base, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match="needs the `pretrained` extra"):
         features(copy)
 

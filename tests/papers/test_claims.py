@@ -13,7 +13,7 @@ from subspace_lab.experiments.records import right_text
 from subspace_lab.experiments.records import tested_text as text_of_tested
 from subspace_lab.notebook import LabBook
 from subspace_lab.papers import CLAIMS
-from subspace_lab.papers.judging import Claim, claims_in, judged
+from subspace_lab.papers.claims import Claim, claims_in, judged
 from subspace_lab.places import FIGURES
 from subspace_lab.report.tables import read_table
 

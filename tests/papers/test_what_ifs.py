@@ -13,8 +13,8 @@ from subspace_lab.errors import NotRun, UsageError
 from subspace_lab.experiments import evaluate, gains
 from subspace_lab.notebook import LabBook
 from subspace_lab.papers import huang_yin, qiao, scorecard
+from subspace_lab.papers.claims import Claim, judged
 from subspace_lab.papers.columns import chosen, library_methods
-from subspace_lab.papers.judging import Claim, judged
 from subspace_lab.report.tables import read_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

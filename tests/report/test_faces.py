@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from subspace_lab.report import show_mistakes, thumbnails
+from subspace_lab.report import montage, show_image, show_mistakes, thumbnails
 
 RANDOM = np.random.default_rng(0)
 
@@ -34,3 +34,16 @@ def test_mistakes_are_drawn_above_the_images_that_they_were_taken_for():
     with pytest.raises(ValueError, match="one nearest image"):
         show_mistakes(images, images[:3], range(6), range(6))
     plt.close("all")
+
+
+def test_a_montage_leaves_blanks_between_the_images_and_after_the_last():
+    blank = np.nan
+    expected = [[1, 1, blank, 2, 2], [blank] * 5, [3, 3, blank, blank, blank]]
+    np.testing.assert_array_equal(montage([[[1, 1]], [[2, 2]], [[3, 3]]], columns=2, gap=1), expected)
+
+
+@pytest.mark.parametrize(("stretch", "limits"), [(False, (0, 1)), (True, (0.25, 0.5))])
+def test_an_image_runs_from_black_to_white_or_over_its_own_range(stretch, limits):
+    ax = Figure().subplots()
+    show_image(ax, [[0.25, 0.5]], stretch=stretch)
+    assert ax.images[0].get_clim() == limits

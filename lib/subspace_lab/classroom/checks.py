@@ -31,21 +31,8 @@ def ask(function: Callable[..., Any], *arguments: Any, shape: Shape | Mapping[st
     Fails if the call runs a finished method. The code that runs is watched, not the names in the source, so it makes
     no difference how the method was imported. This stops a short cut; it is not a sandbox.
 
-    Parameters
-    ----------
-    function : callable
-        The answer.
-    *arguments : object
-        What to call it with.
-    shape : tuple or mapping of str to tuple, optional
-        What the result's shape must be, with None for any length; or the name and shape of each of several results.
-        Anything else fails with advice.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import ask
-    >>> ask(lambda x: [x, 2 * x], 3)
-    array([3, 6])
+    `shape` is what the result's shape must be, with None for any length; or the name and shape of each of several
+    results. Anything else fails with advice.
     """
     ran: set[str] = set()  # the modules whose code ran, other than as part of an import
     importing = 0
@@ -134,19 +121,7 @@ def _several_arrays(value: Any, wanted: Mapping[str, Shape]) -> tuple[Any, ...]:
 
 
 def close(found: ArrayLike, expected: ArrayLike) -> bool:
-    """Whether the shapes are the same, and the numbers too up to rounding.
-
-    Parameters
-    ----------
-    found, expected : array-like
-        The student's result, and the right one.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import close
-    >>> close([0.1 + 0.2], [0.3]), close([[0.3]], [0.3])
-    (True, False)
-    """
+    """Whether the student's result has the shape of the right one, and its numbers too up to rounding."""
     try:
         a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
     except (TypeError, ValueError):
@@ -155,19 +130,7 @@ def close(found: ArrayLike, expected: ArrayLike) -> bool:
 
 
 def same_span(found: ArrayLike, expected: ArrayLike) -> bool:
-    """Whether the columns are a basis of the same subspace, whatever their signs, lengths, order or rotation.
-
-    Parameters
-    ----------
-    found, expected : array-like of shape (n_features, n_directions)
-        The student's directions, and the right ones.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import same_span
-    >>> same_span([[-2], [-2]], [[1], [1]]), same_span([[1], [0]], [[1], [1]])
-    (True, False)
-    """
+    """Whether the columns are a basis of the same subspace, whatever their signs, lengths, order or rotation."""
     a, b = np.asarray(found, dtype=float), np.asarray(expected, dtype=float)
     if a.shape != b.shape or not np.isfinite(a).all() or np.linalg.matrix_rank(a) < b.shape[1]:
         return False

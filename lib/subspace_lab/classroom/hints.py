@@ -47,22 +47,8 @@ def _sentence(error: Exception, check: Callable[[], None], name: str) -> str:
 def run_check(check: Callable[[], None], name: str) -> None:
     """Run the check of one answer, and print "Passed." or fail with advice in place of a traceback.
 
-    Parameters
-    ----------
-    check : callable
-        Takes no arguments, and asserts with messages. It is defined in the same notebook as the answer.
-    name : str
-        The function that the student writes.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import ask, run_check
-    >>> def double(x):
-    ...     return 2 * x
-    >>> def check():
-    ...     assert ask(double, 3) == 6, "Twice 3 is 6. Multiply by 2."
-    >>> run_check(check, "double")
-    Passed.
+    `check` takes no arguments, asserts with messages, and is defined in the same notebook as the student's function,
+    which is called `name`.
     """
     answer = check.__globals__.get(name)
     _failed.add(name)

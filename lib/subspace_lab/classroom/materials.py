@@ -13,23 +13,9 @@ if TYPE_CHECKING:
 
 
 def new_figure(layout: str, width: float, height: float, **options: Any) -> tuple["Figure", dict[str, Any]]:
-    """A figure in the project's style, and its axes by letter.
+    """A figure in the project's style, sized in inches, and its axes by letter: "AB;CC" puts A and B above C.
 
-    Parameters
-    ----------
-    layout : str
-        "AB;CC" puts A and B above C.
-    width, height : float
-        In inches.
-    **options : object
-        As for `Figure.subplot_mosaic`.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import new_figure
-    >>> figure, axes = new_figure("AB;CC", 6, 4)
-    >>> list(axes)
-    ['A', 'B', 'C']
+    The `options` are those of `Figure.subplot_mosaic`.
     """
     from matplotlib.figure import Figure
 
@@ -41,38 +27,14 @@ def new_figure(layout: str, width: float, height: float, **options: Any) -> tupl
 
 
 def show(figure: "Figure", caption: str, source: "Dataset | str") -> None:
-    """Show a figure, with its source written under it.
-
-    Parameters
-    ----------
-    figure : Figure
-        From `new_figure`.
-    caption : str
-        What to see in it.
-    source : Dataset or str
-        A data set, which is flagged if it is a stand-in, or a description.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import new_figure, show
-    >>> figure, axes = new_figure("A", 2, 1)
-    >>> show(figure, "Empty axes.", "none")  # doctest: +ELLIPSIS
-    {...Empty axes. Data: none...}
-    """
+    """Show a figure, with its source under it: a description, or a data set, which is flagged if it is a stand-in."""
     from subspace_lab.notebook.outputs import Outputs
 
     Outputs(Path(), "").figure(figure, caption, source)
 
 
 def read_claims() -> "pd.DataFrame":
-    """The reference run's claims, each under its short name, with the columns that docs/claims.md describes.
-
-    Examples
-    --------
-    >>> from subspace_lab.classroom import read_claims
-    >>> read_claims().loc["lpp_on_orl", "claim"]
-    'On ORL PCA beats LPP'
-    """
+    """The reference run's claims, each under its short name, with the columns that docs/claims.md describes."""
     import pandas as pd
 
     return pd.read_csv(FIGURES / "claims.csv", index_col="name", dtype={"section": str})

@@ -23,8 +23,7 @@ from subspace_lab.experiments.guarded import stand_in
 from subspace_lab.experiments.own import OwnMethod
 from subspace_lab.experiments.tuning import Method, Settings
 from subspace_lab.kinds import pick
-from subspace_lab.methods.base import Array, most_rows
-from subspace_lab.methods.extras import lacking
+from subspace_lab.methods.base import Array, lacking, most_rows
 from subspace_lab.methods.modern import NCA, TSNE, UMAP
 
 SVM = "RBF SVM"  # a yardstick: it is neither simple nor a reduction

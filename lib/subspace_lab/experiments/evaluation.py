@@ -253,7 +253,8 @@ class Case:
 
     def tasks(self, function: Callable[..., Any], *arguments: Any, **tags: Any) -> list[Task]:
         """The call `function(X, y, split, *arguments)` for each split."""
-        X, y, tags = self.dataset.X, self.dataset.y, self.tags | tags
+        X, y = self.dataset.X, self.dataset.y
+        tags = self.tags | tags | {"groups": groups_text(y, self.groups)}
         return [
             Task(function, (X, y, split, *arguments), tags | {"split": i, "tested": tested_text(split, len(y))})
             for i, split in enumerate(self.splits)
@@ -265,25 +266,21 @@ def made(recipe: Recipe, argument: Any) -> Estimators:
     return recipe(argument) if callable(recipe) else recipe
 
 
-def run_cases(cases: Iterable[Case], tasks_of: Callable[[Case], list[Task]], keep_going: bool = False) -> pd.DataFrame:
-    """The rows of every case's tasks, with its groups. An experiment that is left with nothing to do says so."""
-    tasks, groups = [], []
-    for case in cases:
-        groups.append(groups_text(case.dataset.y, case.groups))
-        tasks += [replace(task, tags={**task.tags, "case": len(groups) - 1}) for task in tasks_of(case)]
+def run_all(lots: Iterable[list[Task]], keep_going: bool = False) -> pd.DataFrame:
+    """The rows of several cases' tasks. An experiment that is left with nothing to do says so."""
+    tasks = [task for lot in lots for task in lot]
     require(tasks, "a data set that was not chosen")
-    rows = run(tasks, keep_going=keep_going)
-    return rows.assign(groups=[groups[number] for number in rows.case]).drop(columns="case")
+    return run(tasks, keep_going=keep_going)
 
 
 def trials_of(case: Case, methods: Recipe, classifiers: Recipe | None = None, **options: Any) -> list[Task]:
     """The tasks of `evaluate` for one case."""
-    tasks = []
+    tasks, y = [], case.dataset.y
     for name, reducer in made(methods, case.settings).items():
         own = None if classifiers is None else made(classifiers, reducer)
-        X, y = case.input_of(reducer), case.dataset.y
-        tasks += trials(X, y, case.splits, {name: reducer}, own, **options, **case.tags)
-    return tasks
+        tasks += trials(case.input_of(reducer), y, case.splits, {name: reducer}, own, **options, **case.tags)
+    groups = groups_text(y, case.groups)
+    return [replace(task, tags=task.tags | {"groups": groups}) for task in tasks]
 
 
 def evaluate(
@@ -320,21 +317,17 @@ def evaluate(
     >>> scores.groupby("method").dimensions.first().to_dict()
     {'PCA': 4, 'no reduction': 2576}
     """
-    return run_cases(cases, lambda case: trials_of(case, methods, classifiers, **options), keep_going)
+    return run_all((trials_of(case, methods, classifiers, **options) for case in cases), keep_going)
 
 
 def per_split(function: Callable[..., Any], cases: Iterable[Case], *arguments: Any) -> pd.DataFrame:
     """The rows that `function(X, y, split, settings, *arguments)` returns, for every split of every case."""
-    return run_cases(cases, lambda case: case.tasks(function, case.settings, *arguments))
+    return run_all(case.tasks(function, case.settings, *arguments) for case in cases)
 
 
 def per_method(
     function: Callable[..., Any], cases: Iterable[Case], methods: Recipe, keep_going: bool = False
 ) -> pd.DataFrame:
     """The rows that `function(X, y, split, method)` returns, for every method on every split of every case."""
-
-    def tasks_of(case: Case) -> list[Task]:
-        named = made(methods, case.settings).items()
-        return [task for name, method in named for task in case.tasks(function, method, method=name)]
-
-    return run_cases(cases, tasks_of, keep_going)
+    named = [(case, *entry) for case in cases for entry in made(methods, case.settings).items()]
+    return run_all((case.tasks(function, method, method=name) for case, name, method in named), keep_going)

@@ -19,13 +19,12 @@ estimator's own attributes. These are shared:
     classes_         Of a classifier or a discriminant: the labels of the classes, sorted.
 """
 
-from subspace_lab.methods.base import Array, as_usage_error
+from subspace_lab.methods.base import Array, as_usage_error, lacking
 from subspace_lab.methods.blocks import BlockMap, BlockPCA, TwoDPCA, sample_blocks
 from subspace_lab.methods.classifiers import FisherNN, LinearSVM, NearestNeighbor, SoftKNN
 from subspace_lab.methods.curvilinear import CurvilinearCA
 from subspace_lab.methods.discriminant import GPDA, RDA, SDA, CompactSDA, LapLDA
 from subspace_lab.methods.eigen import fix_signs, span
-from subspace_lab.methods.extras import lacking
 from subspace_lab.methods.graphs import knn_graph, neighbours
 from subspace_lab.methods.isomap import Isomap
 from subspace_lab.methods.learned_graphs import SPP, GoLPP, sparse_weights

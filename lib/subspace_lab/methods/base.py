@@ -1,9 +1,10 @@
-"""What every estimator shares: its base class, and checks of input, arguments and size."""
+"""What every estimator shares: its base class, and checks of input, arguments, size and optional packages."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
+from importlib.util import find_spec
 from numbers import Integral
 from typing import Any
 
@@ -20,6 +21,7 @@ from subspace_lab.kinds import checked
 Array = NDArray[Any]
 
 MOST_STEPS = 10**8  # the schedule of an online method is held in memory
+EXTRAS = {"modern": ("umap", "openTSNE"), "pretrained": ("transformers", "torch")}
 
 
 @contextmanager
@@ -82,6 +84,18 @@ def check_square_fits(n: int, who: str, copies: int = 4) -> None:
             f"{who} needs {n} x {n} matrices, about {8 * copies * n * n / 1e9:.1f} GB. The limit is "
             f"{_memory_limit():g} GB, or {most_rows(copies)} rows: use a subsample, or raise SUBSPACE_LAB_MEMORY_GB."
         )
+
+
+def lacking(extra: str) -> str:
+    """What to do to get an extra. Empty if it is installed."""
+    if all(find_spec(package) for package in EXTRAS[extra]):
+        return ""
+    return f"needs the `{extra}` extra: pip install '.[{extra}]' in the checkout"
+
+
+def check_installed(extra: str, who: str) -> None:
+    if advice := lacking(extra):
+        raise UsageError(f"{who} {advice}.")
 
 
 class Reducer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -10,10 +10,9 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from subspace_lab.kinds import Count, Positive, check
 from subspace_lab.methods import base
-from subspace_lab.methods.base import Array, check_count
+from subspace_lab.methods.base import Array, check_count, check_installed
 from subspace_lab.methods.compiling import compiling_into_cache
 from subspace_lab.methods.eigen import available, principal_axes
-from subspace_lab.methods.extras import check_installed
 from subspace_lab.methods.graphs import neighbours
 from subspace_lab.methods.labels import Supervised
 

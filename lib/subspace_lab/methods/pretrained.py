@@ -17,8 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from subspace_lab.errors import UsageError
-from subspace_lab.methods.base import Array, as_usage_error, check_parameters
-from subspace_lab.methods.extras import check_installed
+from subspace_lab.methods.base import Array, as_usage_error, check_installed, check_parameters
 
 __all__ = ["PretrainedFeatures"]
 FILES = ["*.json", "*.safetensors"]  # settings and weights: neither can hold code

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from subspace_lab.papers import TABLES
+from subspace_lab.papers.claims import CHANGED, FEW_SPLITS
 from subspace_lab.papers.experiment import Experiment
-from subspace_lab.papers.judging import CHANGED, FEW_SPLITS
 from subspace_lab.report.tables import read_table
 
 

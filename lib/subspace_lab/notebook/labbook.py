@@ -13,13 +13,13 @@ from subspace_lab import kinds
 from subspace_lab.errors import NotRun, require, unknown
 from subspace_lab.experiments.records import RECORD
 from subspace_lab.experiments.rules import MARGIN
-from subspace_lab.notebook import display, doubts, verdicts
+from subspace_lab.notebook import display, doubts
 from subspace_lab.notebook.catalogue import ours
 from subspace_lab.notebook.doubts import Doubt
 from subspace_lab.notebook.outputs import Outputs, Sources
 from subspace_lab.papers import CLAIMS, JUDGED, TABLES, agreement_summary, layout, printed_for
+from subspace_lab.papers.claims import CHANGED, COLUMNS, FEW_SPLITS, NOT_RUN, STANDIN, judged
 from subspace_lab.papers.experiment import Experiment
-from subspace_lab.papers.judging import CHANGED, FEW_SPLITS, STANDIN, judged
 from subspace_lab.places import FIGURES
 from subspace_lab.report.plots import use_style
 from subspace_lab.report.tables import grid, read_table, titled, with_interval, write_table
@@ -278,15 +278,16 @@ class LabBook(Outputs):
                 reasons = [doubt.reason for doubt in sum(known, [])]
                 found = judged(claim, pd.concat(tables, ignore_index=True), margin, reasons, printed_for(claim))
             except NotRun as missing:
-                found = {"verdict": verdicts.NOT_RUN, "reason": str(missing), "exceptions": "", "data": "missing"}
+                found = {"verdict": NOT_RUN, "reason": str(missing), "exceptions": "", "data": "missing"}
             rows.append({"name": name, "claim": claim.text, "margin": margin} | vars(claim) | found)
-        return pd.DataFrame(rows, columns=verdicts.COLUMNS)
+        return pd.DataFrame(rows, columns=COLUMNS)
 
     def judge(self, *names: str, margin: float = MARGIN, tolerance: float = 0) -> None:
         """Show the verdicts on some of the `CLAIMS`, each in a few sentences."""
         for row in self.verdicts(names, margin).itertuples():
-            display.show_text(verdicts.in_words(row), tolerance)
+            display.show_text(layout.verdict_in_words(row), tolerance)
 
     def show_verdicts(self, found: pd.DataFrame, caption: str, export: str = "") -> None:
         """Show rows of `verdicts` as a table."""
-        self.table(verdicts.as_table(found), caption, values=found.set_index("claim")[verdicts.SHOWN], export=export)
+        values = found.set_index("claim")[layout.SHOWN]
+        self.table(layout.verdicts_as_table(found), caption, values=values, export=export)

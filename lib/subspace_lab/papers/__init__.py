@@ -1,9 +1,17 @@
 """Each paper in a folder of its own, and what holds any paper's tables and claims against our results."""
 
-from subspace_lab.papers.agreement import JUDGED, OUR_BASELINES, agreement_summary, comparable, tally, verdict
-from subspace_lab.papers.charts import agreement_plot, contrast_plot
+from subspace_lab.papers.agreement import (
+    JUDGED,
+    OUR_BASELINES,
+    agreement_plot,
+    agreement_summary,
+    comparable,
+    contrast_plot,
+    tally,
+    verdict,
+)
+from subspace_lab.papers.claims import judged
 from subspace_lab.papers.huang_yin import p_against_best, paper_p_value
-from subspace_lab.papers.judging import judged
 from subspace_lab.papers.overview import (
     CLAIMS,
     PAPERS,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,8 @@ from sklearn.preprocessing import normalize
 from subspace_lab.data import PUBLIC_SETS, Dataset, load_public
 from subspace_lab.data.fetch import Unavailable
 from subspace_lab.errors import UsageError, unknown
-from subspace_lab.experiments import Case, Split, Task, class_codes, gains, load_methods, random_splits
-from subspace_lab.experiments.evaluation import run_cases
+from subspace_lab.experiments import Case, Split, class_codes, gains, load_methods, random_splits
+from subspace_lab.experiments.evaluation import run_all
 from subspace_lab.experiments.own import OwnMethod
 from subspace_lab.experiments.reducers import takes_images
 from subspace_lab.experiments.splits import grouped_splits, originals
@@ -76,12 +77,8 @@ def cases_of(dataset: Dataset, n_splits: int, seed: int) -> list[Case]:
 
 def scores(cases: Sequence[Case], methods: Mapping[str, OwnMethod | None]) -> pd.DataFrame:
     """A row for every case, split, method and dimension."""
-
-    def tasks_of(case: Case) -> list[Task]:
-        each = [case.tasks(trial, *case.settings, name, own, method=name) for name, own in methods.items()]
-        return [task for tasks in each for task in tasks]
-
-    return run_cases(cases, tasks_of)
+    entries = product(cases, methods.items())
+    return run_all(case.tasks(trial, *case.settings, name, own, method=name) for case, (name, own) in entries)
 
 
 def cells(rows: pd.DataFrame, against: str) -> pd.DataFrame:

@@ -12,8 +12,8 @@ import pandas as pd
 
 from subspace_lab.papers import today
 from subspace_lab.papers.agreement import JUDGED, comparable
+from subspace_lab.papers.claims import Claim
 from subspace_lab.papers.experiment import Experiment
-from subspace_lab.papers.judging import Claim
 from subspace_lab.places import FIGURES
 from subspace_lab.report.tables import NAMES, read_table
 

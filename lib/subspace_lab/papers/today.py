@@ -21,7 +21,7 @@ from subspace_lab.methods.base import Array
 from subspace_lab.methods.eigen import span
 from subspace_lab.methods.modern import NCA, TSNE, UMAP
 from subspace_lab.papers import huang_yin, qiao
-from subspace_lab.papers.judging import claims_in
+from subspace_lab.papers.claims import claims_in
 
 CLAIMS = claims_in(Path(__file__).with_name("today_claims.csv"), paper="huang_yin")
 SETS = ["orl", "yale", "pie", *qiao.PAPER]

@@ -54,31 +54,8 @@ def thumbnails(
     The axes are widened to leave room around the points, and as many images are drawn as fit. Call it last, once the
     figure has all its titles and legends: it fixes the layout to measure the axes.
 
-    Parameters
-    ----------
-    ax : Axes
-        On which the points are already plotted.
-    points : ndarray of shape (n_images, 2)
-        Where each image belongs.
-    images : ndarray of shape (n_images, height, width)
-        Grey images.
-    size : float, default=0.11
-        An image's height, as a share of the axes' height.
-    colours : sequence of colours, optional
-        Of each image's frame.
-
-    Examples
-    --------
-    Of two images on the same spot, only one is drawn.
-
-    >>> import numpy as np
-    >>> from matplotlib.figure import Figure
-    >>> from subspace_lab.report import thumbnails
-    >>> ax, points = Figure().subplots(), np.array([[0, 0], [0, 0], [1, 1]])
-    >>> dots = ax.scatter(*points.T)
-    >>> thumbnails(ax, points, np.ones((3, 8, 8)))
-    >>> len(ax.artists)
-    2
+    The `points`, which are already plotted, have a row for each grey image. `size` is an image's height as a share of
+    the axes' height, and `colours` are those of the frames.
     """
     points, shape = np.asarray(points, float), np.array([images.shape[2] / images.shape[1], 1])
     shares = (1.15 * size + 0.04) * shape * [ax.bbox.height / ax.bbox.width, 1]

@@ -116,23 +116,7 @@ def legend_above(figure: Figure, columns: int = 7) -> None:
 
 
 def montage(images: NDArray[Any], columns: int | None = None, gap: int = 2) -> NDArray[Any]:
-    """Images side by side in one array, with NaN (drawn blank) between them.
-
-    Parameters
-    ----------
-    images : ndarray of shape (n_images, height, width)
-        In reading order.
-    columns : int, optional
-        Images in a row. By default all.
-    gap : int, default=2
-        Pixels between neighbours.
-
-    Examples
-    --------
-    >>> from subspace_lab.report import montage
-    >>> montage([[[1, 1]], [[2, 2]]], gap=1)
-    array([[ 1.,  1., nan,  2.,  2.]])
-    """
+    """A stack of images in one array, in rows of `columns` or else of all, and `gap` pixels of NaN (blank) apart."""
     columns = columns or len(images)
     blanks = -len(images) % columns  # that fill the last row
     padded = np.pad(np.asarray(images, float), ((0, blanks), (0, gap), (0, gap)), constant_values=np.nan)
@@ -141,28 +125,7 @@ def montage(images: NDArray[Any], columns: int | None = None, gap: int = 2) -> N
 
 
 def show_image(ax: Axes, image: NDArray[Any], title: str = "", stretch: bool = False) -> None:
-    """Draw a grey image, from black at 0 to white at 1.
-
-    Parameters
-    ----------
-    ax : Axes
-        Where to draw.
-    image : ndarray of shape (height, width)
-        NaN is left blank.
-    title : str, optional
-        Goes above it.
-    stretch : bool, default=False
-        Run from black to white over the image's own range instead.
-
-    Examples
-    --------
-    >>> from matplotlib.figure import Figure
-    >>> from subspace_lab.report import show_image
-    >>> ax = Figure().subplots()
-    >>> show_image(ax, [[0.25, 0.5]], stretch=True)
-    >>> print(*ax.images[0].get_clim())
-    0.25 0.5
-    """
+    """Draw a grey image, from black at 0 to white at 1, or with `stretch` over its own range. NaN is left blank."""
     black, white = (None, None) if stretch else (0, 1)
     ax.imshow(image, cmap="gray", vmin=black, vmax=white)
     ax.set(xticks=[], yticks=[], title=title, frame_on=False)

@@ -5,10 +5,10 @@
 
 from pathlib import Path
 
+from subspace_lab.papers.claims import claims_in
 from subspace_lab.papers.huang_yin.pictures import *
 from subspace_lab.papers.huang_yin.recognition import *
 from subspace_lab.papers.huang_yin.statistics import *
-from subspace_lab.papers.judging import claims_in
 
 TABLES = [TABLE1, TABLE2]
 CLAIMS = claims_in(Path(__file__).with_name("claims.csv"), paper="huang_yin", licensed=TABLE1.licensed)

@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA, KernelPCA
 
 from subspace_lab.data import Dataset
-from subspace_lab.experiments import Case, Task
-from subspace_lab.experiments.evaluation import run_cases, trials_of
+from subspace_lab.experiments import Case
+from subspace_lab.experiments.evaluation import run_all, trials_of
 from subspace_lab.kinds import Count, Positive, Seed, Width
 from subspace_lab.methods import LLE, SOM, GrowingViSOM, Isomap, nonlinearity_rate
 from subspace_lab.methods.base import Array
@@ -98,23 +98,17 @@ def scores_by_dimension(cases: Sequence[Case], dimensions: Sequence[int]) -> pd.
     Five of the reducers order their coordinates, so one fit serves all. CCA is fitted anew for each. LPP's curve
     runs on flat where it has no more directions. The column `rate` is the nonlinearity rate at each dimension.
     """
-
-    def possible(case: Case) -> list[int]:
-        most = min(len(case.splits[0].train) - 2, case.dataset.X.shape[1] - 1)
-        return [count for count in sorted(dimensions) if count <= most] or [1]
-
-    def tasks_of(case: Case) -> list[Task]:
-        ordered = vector_methods(replace(case.settings, n_components=possible(case)[-1]))
-        del ordered["CCA"]
-        tasks = trials_of(case, ordered, dimensions=possible(case))
-        for count in possible(case):
-            cca = vector_methods(replace(case.settings, n_components=count))["CCA"]
-            tasks += trials_of(case, {"CCA": cca}, dimensions=[count])
-        return tasks
-
-    scores, rates = run_cases(cases, tasks_of), {}
+    lots, rates = [], {}
     for case in cases:
-        for count, rate in zip(possible(case), nonlinearity_rate(case.dataset.X, possible(case))):
+        most = min(len(case.splits[0].train) - 2, case.dataset.X.shape[1] - 1)
+        possible = [count for count in sorted(dimensions) if count <= most] or [1]
+        ordered = vector_methods(replace(case.settings, n_components=possible[-1]))
+        del ordered["CCA"]
+        lots.append(trials_of(case, ordered, dimensions=possible))
+        for count, rate in zip(possible, nonlinearity_rate(case.dataset.X, possible)):
+            cca = vector_methods(replace(case.settings, n_components=count))["CCA"]
+            lots.append(trials_of(case, {"CCA": cca}, dimensions=[count]))
             rates[case.dataset.name, count] = rate
+    scores = run_all(lots)
     scores["dimensions"] = scores.pop("dimensions_asked")
     return scores.assign(rate=[rates[cell] for cell in zip(scores.dataset, scores.dimensions)])

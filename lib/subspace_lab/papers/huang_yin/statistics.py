@@ -17,22 +17,7 @@ YALE_STEP = 100 / 15 * 2 / 11**2
 def paper_p_value(gap: ArrayLike, spread_a: ArrayLike, spread_b: ArrayLike, n: ArrayLike) -> Array:
     """Huang & Yin's test, as recovered from their tables: one-sided, unpaired, with 2n - 1 degrees of freedom.
 
-    Parameters
-    ----------
-    gap : array-like
-        The difference of two means.
-    spread_a, spread_b : array-like
-        The spreads printed beside them.
-    n : array-like
-        The number of runs behind each.
-
-    Examples
-    --------
-    The first row of Table 1 prints p = 0.12 for PCA.
-
-    >>> from subspace_lab.papers import paper_p_value
-    >>> print(paper_p_value(88.36 - 87.07, 2.33, 2.50, n=10).round(2))
-    0.12
+    `gap` is the difference of two means, each over `n` runs, and the spreads are those printed beside them.
     """
     error = np.hypot(spread_a, spread_b) / np.sqrt(n)
     return stats.t.sf(np.abs(gap) / np.maximum(error, 1e-12), 2 * np.asarray(n) - 1)

@@ -5,7 +5,7 @@
 
 from pathlib import Path
 
-from subspace_lab.papers.judging import claims_in
+from subspace_lab.papers.claims import claims_in
 from subspace_lab.papers.qiao.semi_supervised import *
 from subspace_lab.papers.qiao.supervised import *
 

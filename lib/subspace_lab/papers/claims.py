@@ -17,6 +17,12 @@ from subspace_lab.report.tables import counted, label
 
 STANDIN, CHANGED, FEW_SPLITS = "stand-in data", "changed settings", "too few splits"  # why there may be no verdict
 NOT_IN_PAPER = "the paper's own cells on these data sets fail it too"
+NOT_RUN = "not run"
+COLUMNS = [  # of claims.csv
+    *["claim", "paper", "section", "effect", "low", "high", "verdict", "reason", "name", "made_by", "kind", "holds_in"],
+    *["margin", "comparisons", "better", "worse", "best", "decided_by", "exceptions", "data"],
+    "paper_effect",
+]
 Side = tuple[str, ...]  # the methods on one side of a comparison
 
 
