@@ -34,8 +34,7 @@ from subspace_lab.notebook import (
     pick,
     require,
 )
-from subspace_lab.papers import atlas, qiao
-from subspace_lab.papers.atlas_trial import DIMENSIONS, candidates, prepared
+from subspace_lab.papers import atlas, atlas_trial, qiao
 from subspace_lab.report import (
     BLACK,
     COLOURS,
@@ -92,7 +91,7 @@ check(Seed, seed=seed)
 check(DataMode, data=data)
 datasets = checked(Names, "datasets", datasets)
 lab.runs_with(datasets=datasets)
-lab.show_source(candidates)
+lab.show_source(atlas_trial.candidates)
 
 # %%
 few = ["sonar", "ionosphere", "arrowhead", "sorlie", "ecg200", "lightning7"]
@@ -170,7 +169,7 @@ ELABORATE = ["KPCA", *MANIFOLD, "LPP"]
 # PCA tends to the original distances. A manifold method need not: it keeps the errors of its graph.
 
 # %% tags=["hide-input"]
-STEPS = [*map(str, DIMENSIONS), "tuned"]
+STEPS = [*map(str, atlas_trial.DIMENSIONS), "tuned"]
 
 
 def draw_curve(ax, method, estimates, shift, joined):
@@ -430,7 +429,9 @@ with lab.optional():
 # %%
 def signs_of(case):
     split, (_, standardise) = case.splits[0], case.settings
-    X, y, split = prepared(case.dataset.X, case.dataset.y, split, standardise)
+    X, y, split = atlas_trial.prepared(
+        case.dataset.X, case.dataset.y, split, standardise
+    )
     X, y = X[split.train], y[split.train]
     nearest, _ = neighbours(X, 5)
     return {

@@ -233,7 +233,8 @@ for ax, (name, part) in zip(axes, pd.concat(sweeps).groupby("classifier")):
     ax.xaxis.set_major_formatter("{x:g}")
 axes[0].set_ylabel("accuracy (%)")
 legend_above(fig)
-caption = "Accuracy against the dimensions kept: mean ± standard deviation over splits."
+spread = "mean ± standard deviation over splits" if repeats > 1 else "one split"
+caption = f"Accuracy against the dimensions kept: {spread}."
 lab.figure(fig, caption, orl)
 
 # %% [markdown] tags=["reference"]
@@ -283,8 +284,8 @@ key = {
 key |= {"PCA with NN": pca_line, "paper's setting": paper_line}
 axes[1, 3].axis("off")
 axes[1, 3].legend(key.values(), key.keys(), loc="center")
-caption = "Accuracy against one setting at a time: mean ± standard deviation over the "
-caption += "splits. Scores far below PCA's are cut off."
+caption = f"Accuracy against one setting at a time: {spread}. "
+caption += "Scores far below PCA's are cut off."
 lab.figure(fig, caption, orl, save="sensitivity")
 
 # %% [markdown]
@@ -360,7 +361,7 @@ for row, (name, own) in zip(axes, spoiled.groupby("dataset", sort=False)):
         ax.set_xticks([0, *LEVELS[trouble]], map(str, [0, *LEVELS[trouble]]))
         ax.label_outer()
 legend_above(fig, columns=4)
-caption = "The nearest neighbour on corrupted faces: mean ± standard deviation."
+caption = f"The nearest neighbour on corrupted faces: {spread}."
 lab.figure(fig, caption, sets, save="spoiled")
 
 means = by_method(spoiled, ["dataset", "trouble", "level"])

@@ -322,8 +322,8 @@ text = [
 layout = cells.assign(text=text).set_index(cell).text.unstack(sort=False)
 layout = layout.rename(columns="{} unlabelled".format)
 layout = layout.rename({name: f"{name} (ours)" for name in OUR_BASELINES})
-caption = "Error (%): mean ± standard deviation"
-caption += " (best dimension, picked on the test set)."
+spread = "mean ± standard deviation" if repeats > 1 else "one partition"
+caption = f"Error (%): {spread} (best dimension, picked on the test set)."
 lab.export_scores(TABLE3, layout, caption)
 lab.table(lab.with_changes(TABLE3, layout), f"Table 3. {caption}", faces, values=cells)
 lab.compare(TABLE3, table3, column="unlabelled_per_subject", sources=faces)
@@ -345,7 +345,7 @@ for method, rows in judged.groupby("method", sort=False):
     style = dict(marker=MARKERS[method], edgecolors=COLOURS[method])
     axes[0].scatter(*places, 55, "none", label=f"{method}, published", **style)
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside right upper")
-caption = "Error against the number of unlabelled images: mean ± standard deviation."
+caption = f"Error against the number of unlabelled images: {spread}."
 lab.figure(fig, caption, sets, save="table3_curves")
 
 # %% [markdown] tags=["reference"]
@@ -385,7 +385,7 @@ for ax, count in zip(axes, extremes):
     ax.set(title=f"{count} unlabelled per class", xlabel="directions kept")
 axes[0].set_ylabel("error (%)")
 legend_above(fig, columns=4)
-caption = "Test error against dimension, ± one standard deviation."
+caption = f"Test error against dimension: {spread}."
 lab.figure(fig, f"{caption} The marks are the table's cells.", faces)
 
 # %% [markdown] tags=["reference"]

@@ -239,8 +239,9 @@ for ax, title, part in [(middle, "with", shifted), (right, "without", aligned)]:
 for ax in fig.axes:
     ax.set_xlabel("dimension d")
 legend_above(fig)
+spread = "mean ± standard deviation" if repeats > 1 else "one draw"
 caption = f"Wrong edges, and accuracy with {n_per_sheet} points per manifold, against"
-lab.figure(fig, f"{caption} the dimension: mean ± standard deviation.", source)
+lab.figure(fig, f"{caption} the dimension: {spread}.", source)
 
 by_dimension = by_method(shifted, "d")[["LapLDA", "RDA"]]
 control = by_method(aligned, "d")[["LapLDA", "RDA"]]
@@ -397,7 +398,7 @@ for method, rows in [("LapLDA", wrong[~is_faces]), ("SDA", wrong[is_faces])]:
 ax.set_yticks(wrong.index, map(literal, wrong.graph))
 ax.set(xlabel="wrong edges (%)", xlim=(0, 100), ylim=(len(wrong) - 0.4, -0.6))
 ax.legend(loc="upper right")
-lab.figure(fig, "The share of edges that join two classes, ± one standard deviation.")
+lab.figure(fig, f"The share of edges that join two classes: {spread}.")
 
 # %% [markdown] tags=["reference"]
 # *In the reference run:* On the six data sets, from a fifth to a half of the edges are wrong. On the faces, with one
@@ -447,7 +448,7 @@ ax.set(xlabel="edges deleted, as a share of the number of wrong ones (%)")
 ax.set(ylabel="error (%)", xticks=pruning.share.unique())
 ax.legend(loc="lower left", handlelength=3.5)
 caption = f"Compact SDA's error with {n_unlabelled} unlabelled images per person,"
-lab.figure(fig, f"{caption} as edges are deleted: mean ± standard deviation.", pie)
+lab.figure(fig, f"{caption} as edges are deleted: {spread}.", pie)
 lab.judge("wrong_edges")
 
 # %% [markdown] tags=["reference"]
@@ -517,9 +518,9 @@ grids = grids.groupby(["dataset", "data", "k", "sigma"], sort=False).score.mean(
 grids = grids.reset_index()
 lab.save(grids, "sensitivity")
 
-spread = grids.groupby("dataset", sort=False).score.agg(np.ptp).round(9)
+ranges = grids.groupby("dataset", sort=False).score.agg(np.ptp).round(9)
 lab.say(
-    f"Points of accuracy from the best graph to the worst: {listed(spread, '.1f')}."
+    f"Points of accuracy from the best graph to the worst: {listed(ranges, '.1f')}."
 )
 
 # %% tags=["hide-input"]

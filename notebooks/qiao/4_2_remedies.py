@@ -337,8 +337,9 @@ if faces.origin == "real":
 ax.set(xlabel="leading principal components discarded", ylabel="error (%)")
 ax.set_xticks(curve.index)
 legend_above(fig)
+spread = "mean ± standard deviation" if repeats > 1 else "one partition"
 caption = "Figure 3 (the second). SDA on the pixels and on pruned subspaces:"
-lab.figure(fig, f"{caption} mean ± standard deviation.", faces, save="figure3b")
+lab.figure(fig, f"{caption} {spread}.", faces, save="figure3b")
 
 # %% [markdown]
 # The curve need not start at SDA's line, since with nothing discarded the images are already centred and cut down to
