@@ -35,6 +35,12 @@ def test_the_pruned_search_finds_the_first_of_the_nearest_nodes(normal, n_nodes,
     assert np.array_equal(map_loops.winners(nodes.T.copy(), X), cdist(X, nodes, "sqeuclidean").argmin(axis=1))
 
 
+def test_the_search_also_works_uncompiled_with_a_browsers_32_bit_indices():
+    W, X = np.float32([[0, 10, 20]]), np.float32([[12], [19]])
+    found = map_loops._search.py_func(W, np.arange(3, dtype=np.int32), W[0].astype(float), X, X[:, 0].astype(float))
+    assert found.tolist() == [1, 2]
+
+
 @pytest.mark.parametrize(("n", "k"), [(3, 1), (8, 2), (17, 9), (40, 30)])
 def test_lles_weights_solve_each_local_gram_matrix(normal, n, k):
     X, ridge = normal((n, 6)), 1e-3

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 
 from subspace_lab.errors import UsageError
+from subspace_lab.kinds import checked
 from subspace_lab.methods.base import Array, check_below_samples, check_count, check_square_fits
 
 NOISE = 1e-13  # entries of a row that differ by less than this share of its largest count as equal
@@ -113,8 +115,10 @@ def heat_graph(index: Array, distance: Array, sigma: float) -> sparse.csr_array:
     return W.maximum(W.T)
 
 
-def _unit_rows(X: Array) -> Array:
-    """The rows at unit length. scikit-learn alone would take very short ones for zero."""
+def _points(X: Array, weight: str) -> Array:
+    """The rows; for a cosine at unit length, where scikit-learn alone would take very short ones for zero."""
+    if checked(Literal["heat", "cosine"], "weight", weight) == "heat":
+        return X
     largest = np.abs(X).max()
     return normalize(X / largest if 0 < largest < 1e-6 else X)
 
@@ -132,7 +136,7 @@ def knn_graph(
     "heat" uses σ = `sigma` (by default the mean neighbour distance) times `sigma_scale`. "cosine" both picks
     and weights neighbours by the cosine of the rows as given, and counts a negative cosine as 0.
     """
-    points = X if weight == "heat" else _unit_rows(X)
+    points = _points(X, weight)
     index, distance = neighbours(points, k) if classes is None else neighbours_in_class(points, classes, k)
     if weight == "heat":
         width = distance.mean() if sigma is None else sigma
@@ -146,7 +150,7 @@ def class_graph(X: Array, y: Array, weight: str = "heat", sigma: float | None = 
     """All pairs within a class, weighted as in `knn_graph`; σ defaults to their mean distance."""
     classes = [np.flatnonzero(y == label) for label in np.unique(y)]
     check_square_fits(int(sum(len(rows) ** 2 for rows in classes) ** 0.5), "The same-class graph", copies=8)
-    points = X if weight == "heat" else _unit_rows(X)
+    points = _points(X, weight)
     edges = []
     for rows in classes:
         i, j = np.triu_indices(len(rows), 1)

@@ -119,6 +119,6 @@ def _search(W: Array, nodes: Array, sums: Array, X: Array, own_sums: Array) -> A
             squared = _squared_distances(X[i], W, first, min(first + count, n))
         least = 2**62  # a distance's bits, which are ordered as it is, and behind them the node: the first wins a tie
         for bits, node in zip(squared.view(np.uint32), nodes[first:]):
-            least = min(least, (int(bits) << 24) + node)
+            least = min(least, (int(bits) << 24) + int(node))
         found[i] = least % 2**24
     return found

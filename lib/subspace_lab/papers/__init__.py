@@ -7,6 +7,7 @@ from subspace_lab.papers.agreement import (
     agreement_summary,
     comparable,
     contrast_plot,
+    published,
     tally,
     verdict,
 )
@@ -28,4 +29,3 @@ from subspace_lab.papers.overview import (
     score_table,
     scorecard,
 )
-from subspace_lab.papers.printed_table import published

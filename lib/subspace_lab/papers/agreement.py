@@ -1,15 +1,39 @@
-"""The rule that compares one of our cells with the printed one, and many such cells in words and pictures."""
+"""The printed tables, the rule that holds one of our cells against theirs, and many cells in words and pictures."""
+
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from scipy import stats
 
-from subspace_lab.errors import require
+from subspace_lab.errors import require, unknown
 from subspace_lab.report.plots import BLACK, BLUE, COLOURS, GREY, MARKERS
+from subspace_lab.report.tables import read_table
 
 OUR_BASELINES = ["no reduction", "random projection", "whitened PCA"]  # what we add to the tables
 JUDGED = ("match", "close", "differs")
+
+
+def published(name: str) -> pd.DataFrame:
+    """A table as printed.
+
+    Parameters
+    ----------
+    name : str
+        "huang_yin/table1" or "table2", "huang_yin/nlr", "huang_yin/settings", or "qiao/table1" to "table4".
+
+    Examples
+    --------
+    >>> from subspace_lab.papers import published
+    >>> published("qiao/table2").head(1)
+      dataset  method   mean  plus_minus
+    0    usps  LapLDA  84.58        0.84
+    """
+    files = {f"{path.parts[-3]}/{path.stem}": path for path in sorted(Path(__file__).parent.glob("*/printed/*.csv"))}
+    if name not in files:
+        raise unknown("published table", name, list(files))
+    return read_table(files[name])
 
 
 def verdict(gap: float, sd: float = np.nan, n: int = 1, n_paper: int | None = None) -> str:

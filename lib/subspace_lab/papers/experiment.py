@@ -1,25 +1,28 @@
-"""The experiment behind a published table: how it is run, and where a rerun departs from it."""
+"""The experiment behind a published table: how it is run, and our cells beside the printed ones."""
 
 import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
-from subspace_lab.errors import UsageError
+from subspace_lab.errors import UsageError, require
 from subspace_lab.experiments.evaluation import Case, Estimators, Recipe, evaluate, made
 from subspace_lab.experiments.own import OwnMethod, load_methods
+from subspace_lab.experiments.records import gains
 from subspace_lab.experiments.reducers import check_sizes, takes_images
 from subspace_lab.experiments.splits import Split
 from subspace_lab.experiments.tuning import Tuned
 from subspace_lab.kinds import checked
+from subspace_lab.papers.agreement import JUDGED, published, verdict
 from subspace_lab.papers.columns import chosen, library_methods
 from subspace_lab.papers.departures import changed_settings, redefined
-from subspace_lab.papers.printed_table import PrintedTable
-from subspace_lab.report.tables import counted
+from subspace_lab.places import FIGURES
+from subspace_lab.report.tables import counted, read_table
 
 
 class Column(NamedTuple):
@@ -48,9 +51,15 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Experiment(PrintedTable):
-    """How a published table is computed."""
+class Experiment:
+    """A published table, and how it is computed."""
 
+    title: str
+    table: str  # its name for `published`
+    notebook: str  # that computes it
+    keys: list[str]  # the columns that name a cell
+    n_splits: int  # the paper's number of random splits
+    reference: str  # the method that added ones are held against
     methods: Callable[[Any], Estimators]  # the reducers, from a case's settings
     paper_settings: Callable[[Case], Any]  # None for a case whose data set is not the paper's
     dimension: Callable[[Case], int]  # and the `n_components` that they get
@@ -58,6 +67,36 @@ class Experiment(PrintedTable):
     baselines: Callable[[Case], Estimators] | None = None  # the reducers that we add
     preparation: Sequence[str] = ()  # the settings that bear on every method
     score: Callable[..., pd.DataFrame] = evaluate
+    is_error: bool = False  # whether a score is an error, and not an accuracy
+    dataset: str = ""  # the only one, if it is not among the keys
+    fixed_splits: Sequence[str] = ()  # the data sets whose splits are not random
+    licensed: Sequence[str] = ()  # those that few can have, so that a run is complete without them
+    readings: Mapping[str, str] = field(default_factory=dict)  # for a caption: how we read a method or classifier
+
+    @property
+    def row(self) -> list[str]:
+        """The keys other than the method."""
+        return [key for key in self.keys if key != "method"]
+
+    @property
+    def file(self) -> str:
+        """What its files are called, within the paper's folder."""
+        return self.table.rpartition("/")[2]
+
+    @property
+    def measure(self) -> str:
+        return "error (%)" if self.is_error else "accuracy (%)"
+
+    @cached_property
+    def printed(self) -> pd.DataFrame:
+        return published(self.table)
+
+    @cached_property
+    def reference_cells(self) -> pd.DataFrame:
+        """The `cells` of the project's reference run."""
+        return read_table(FIGURES / f"{self.table}.csv")
+
+    # From cases to scores
 
     def run(
         self,
@@ -169,8 +208,9 @@ class Experiment(PrintedTable):
                 cases.append(replace(case, settings={name: reducer}).tagged(place=place))
             except UsageError as error:
                 outcomes[place] = pd.DataFrame({"error": [str(error)]})
-        found = self.score(cases, dict, keep_going=True, **options).groupby("place") if cases else []
-        outcomes |= {place: rows.drop(columns="place") for place, rows in found}
+        if cases:  # each has its one method in place of settings
+            found = self.score(cases, lambda method: method, keep_going=True, **options)
+            outcomes |= {place: rows.drop(columns="place") for place, rows in found.groupby("place")}
         return [outcomes[place] for place in range(len(columns))]
 
     def _changes(self, column: Column, classifiers: Any, transductive: bool) -> dict[str, str]:
@@ -195,3 +235,80 @@ class Experiment(PrintedTable):
         papers = made(self.classifiers or {"NN": None}, reducer)
         given = made(classifiers or papers, reducer)
         return {name: "\n".join(changes + redefined(name, one, papers)) for name, one in given.items()}
+
+    # From scores to cells
+
+    def cells(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Each cell's mean over the splits, beside the printed value: see `score_table`."""
+        keys, about = self.keys, scores.attrs
+        scores = pd.DataFrame(columns=[*keys, "score", "data"]) if scores.empty else scores
+        scores = scores.astype({**self.printed.dtypes[keys].to_dict(), "score": float})
+        scores["comparable"] = (scores.data == "real") & scores.get("as_published", True)
+        ours = scores.groupby(keys, sort=False, dropna=False, as_index=False).agg(
+            ours=("score", "mean"),
+            sd=("score", "std"),
+            n_splits=("score", "size"),
+            data=("data", "first"),
+            comparable=("comparable", "all"),
+        )
+        paper = self.printed[keys].assign(published=self.printed["mean"])
+        paper = paper[paper.method.isin(about.get("shown", paper.method))]
+        blank = pd.DataFrame(about.get("blank", []), columns=[*keys, "reason"]).astype(paper.dtypes[keys].to_dict())
+        table = pd.concat([paper[keys], ours[keys], blank[keys]]).drop_duplicates()
+        table = table.merge(paper, "left", keys, indicator="printed").merge(ours, "left", keys)
+        table["verdict"] = table.apply(self._verdict, axis=1)
+        table["n_splits"] = table.n_splits.fillna(0).astype(int)
+        table["data"] = table.data.fillna("missing").replace("user", "real")
+        table = table[[*keys, "published", "ours", "sd", "n_splits", "data", "verdict"]]
+        if len(blank):
+            table = table.merge(blank.drop_duplicates(keys), "left", keys)
+        if about.get("is_chosen"):  # only the cells that were asked for
+            table = table.merge(pd.concat([ours[keys], blank[keys]]).drop_duplicates())
+        if about.get("is_chosen") or len(blank):
+            places = {name: place for place, name in enumerate(about["shown"])}
+            table = table.sort_values("method", key=lambda names: names.map(places), kind="stable", ignore_index=True)
+        return table
+
+    def _verdict(self, cell: pd.Series) -> str:
+        if pd.isna(cell.ours):
+            return "not run"
+        if not cell.comparable or cell.printed != "both":
+            return "not comparable"
+        if pd.isna(cell.published):
+            return "not published"
+        n_paper = None if cell.get("dataset") in self.fixed_splits else self.n_splits
+        return verdict(cell.ours - cell.published, cell.sd, int(cell.n_splits), n_paper)
+
+    def shown(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """The rows of `run` without our baselines, unless those were asked for."""
+        return scores[scores.method.isin(scores.attrs["shown"])]
+
+    def gains(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Row by row, the gains over the baseline: of all columns if those or it were chosen, or else of added ones."""
+        against = scores.attrs.get("against", self.reference)
+        is_wanted = ~scores.method.isin(self.printed.method) | scores.attrs.get("is_chosen", False)
+        if against not in set(scores.method) or not (is_wanted & (scores.method != against)).any():
+            return pd.DataFrame()
+        found = gains(scores[is_wanted | (scores.method == against)], against, self.row)
+        return found.merge(self.cells(scores)[[*self.row, "method", "ours"]]).assign(against=against)
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Cells or scores with the column `dataset`, which a table of one set does without."""
+        return table if "dataset" in table else table.assign(dataset=self.dataset)
+
+    def provisional(self, table: pd.DataFrame) -> pd.Series:
+        """Which verdicts rest on fewer random splits than the paper's."""
+        is_random = ~self.named(table).dataset.isin(self.fixed_splits)
+        return table.verdict.isin(JUDGED) & is_random & (table.n_splits.astype(int) < self.n_splits)
+
+    def splits(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """The columns of `scores` that are kept beside the cells."""
+        chosen = [column for column in scores if column == "dimensions" or column.startswith("best_")]
+        kept = scores[[*self.keys, "split", "score", "data", *chosen]]
+        return kept.astype(self.printed.dtypes[self.keys].to_dict()).replace({"data": {"user": "real"}})
+
+    def require_whole(self, scores: pd.DataFrame) -> None:
+        """End an optional step, unless the scores are those of all the paper's methods with its settings."""
+        rows = scores[scores.method.isin(self.printed.method)]
+        is_whole = rows.method.nunique() == self.printed.method.nunique() and rows.as_published.all()
+        require(is_whole, "all the paper's methods, with its settings")

@@ -16,9 +16,9 @@ from subspace_lab.experiments.evaluation import run_all, trials_of
 from subspace_lab.kinds import Count, Positive, Seed, Width
 from subspace_lab.methods import LLE, SOM, GrowingViSOM, Isomap, nonlinearity_rate
 from subspace_lab.methods.base import Array
+from subspace_lab.papers.agreement import published
 from subspace_lab.papers.departures import overridden
 from subspace_lab.papers.huang_yin.recognition import vector_methods
-from subspace_lab.papers.printed_table import published
 
 # Section 3.2: Figures 1 to 4
 

@@ -21,9 +21,9 @@ from subspace_lab.experiments.reducers import last_step
 from subspace_lab.kinds import Count, Noise, Occlusion, Positive, Seed, Several, Whole, Width, checked
 from subspace_lab.methods import LLE, LPP, SOM, BlockMap, BlockPCA, CurvilinearCA, GrowingViSOM, Isomap, TwoDPCA, ViSOM
 from subspace_lab.methods.classifiers import FisherNN, LinearSVM, NearestNeighbor, SoftKNN
+from subspace_lab.papers.agreement import published
 from subspace_lab.papers.departures import overridden
 from subspace_lab.papers.experiment import Experiment
-from subspace_lab.papers.printed_table import published
 
 TITLE = "Huang & Yin"
 PAPER = published("huang_yin/settings").set_index("dataset").to_dict("index")  # each set's image size and `Settings`

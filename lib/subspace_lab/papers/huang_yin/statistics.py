@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from subspace_lab.methods.base import Array
-from subspace_lab.papers.printed_table import published
+from subspace_lab.papers.agreement import published
 
 ROW = ["dataset", "classifier", "train_per_subject"]  # the keys of a row of Table 1 or 2
 RUNS = {"orl": 10, "yale": 11, "ar": 4, "pie": 10}

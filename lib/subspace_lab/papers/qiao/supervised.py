@@ -18,9 +18,9 @@ from subspace_lab.experiments.tuning import Tuned
 from subspace_lab.kinds import Count, Positive, Seed, Several, Share, checked
 from subspace_lab.methods import GPDA, RDACV, LapLDACV, PrunedPCA
 from subspace_lab.methods.base import Array
+from subspace_lab.papers.agreement import published
 from subspace_lab.papers.departures import overridden
 from subspace_lab.papers.experiment import Experiment
-from subspace_lab.papers.printed_table import published
 
 TITLE = "Qiao, Zhang & Chen"
 PAPER = published("qiao/table1").set_index("dataset").to_dict("index")  # each set's sizes
