@@ -35,7 +35,7 @@ from subspace_lab.notebook import (
 from subspace_lab.report import (
     BLACK,
     COLOURS,
-    GREY,
+    INDIGO,
     MARKERS,
     ORANGE,
     SILVER,
@@ -101,7 +101,9 @@ def panel(ax, name, fitted, X, y, test=()):
     ax.axline(centre, centre + w, color=BLACK, label="direction")
     if hasattr(fitted, "graph_"):
         S = np.triu(fitted.graph_.toarray())
-        style = dict(colors=GREY, linewidths=0.3 + 3 * S[S > 0], label="edge")
+        style = dict(colors=INDIGO, linewidths=0.3 + 2 * S[S > 0], label="edge")
+        if len(X) > 50:  # the points would hide their short edges
+            style |= dict(linewidths=0.8, zorder=4)
         ax.add_collection(LineCollection(X[np.argwhere(S)], **style))
     title = f"{name}: {round(np.degrees(np.arctan2(w[1], w[0]))) % 180}°"
     if test:
