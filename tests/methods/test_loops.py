@@ -128,3 +128,12 @@ def test_the_leading_principal_axes_alone_are_the_first_of_all(normal, shape, de
     values, axes = eigen.principal_axes(X - X.mean(axis=0), most=4)
     np.testing.assert_allclose(values, singular[:4] ** 2)
     np.testing.assert_allclose(axes, eigen.fix_signs(rows[:4].T), atol=1e-8)
+
+
+def test_no_copy_of_a_repeated_eigenvalue_is_lost():
+    """Samples that are all equally far apart, such as one-hot rows. Asked for a few, LAPACK often returns fewer."""
+    for n in range(20, 130):
+        centring = np.eye(n) - 1 / n
+        values, V = eigen.largest_eigenpairs(centring, 3)
+        np.testing.assert_allclose(values, [1, 1, 1])
+        np.testing.assert_allclose(V.T @ centring @ V, np.eye(3), atol=1e-10)

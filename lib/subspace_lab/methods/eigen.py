@@ -165,6 +165,16 @@ def largest_quotients(A: Array, B: Array, rows: Array | None = None) -> tuple[Ar
     return values[::-1], T @ np.ascontiguousarray(U[:, ::-1])
 
 
+def some_eigenpairs(A: Array, first: int, end: int, lower: bool = True) -> tuple[Array, Array]:
+    """Those from `first` to `end` of a symmetric matrix, counted from the least, by its `lower` or upper triangle."""
+    if end - first < len(A) / 2:
+        values, V = linalg.eigh(A, lower=lower, subset_by_index=(first, end - 1))
+        if len(values) == end - first:  # LAPACK may lose some, if they are copies of a repeated eigenvalue
+            return values, V
+    values, V = linalg.eigh(A, lower=lower, driver="evd")
+    return values[first:end], V[:, first:end]
+
+
 def largest_eigenpairs(A: Array, count: int) -> tuple[Array, Array]:
     """The `count` largest eigenvalues of a symmetric matrix, of which A holds the upper triangle, and their vectors."""
     n = len(A)
@@ -181,6 +191,5 @@ def largest_eigenpairs(A: Array, count: int) -> tuple[Array, Array]:
             [largest_left], _ = eigsh(rest, 1, which="LA", v0=other_start, tol=1e-3, maxiter=100)
             if largest_left <= values[0] + 1e-13 * values[-1]:
                 return values[::-1], V[:, ::-1]
-    some = {"subset_by_index": (n - count, n - 1)} if count < n / 2 else {"driver": "evd"}
-    values, V = linalg.eigh(A, lower=False, **some)
-    return values[::-1][:count].copy(), V[:, ::-1][:, :count]
+    values, V = some_eigenpairs(A, n - count, n, lower=False)
+    return values[::-1].copy(), V[:, ::-1]

@@ -44,7 +44,7 @@ def _lowest_eigenpairs(W: sparse.csr_array, count: int, connected: bool) -> tupl
     M = (residual.T.tocsr() @ residual).toarray()
     M += 2 * linalg.norm(M, np.inf, check_finite=False) / n  # lifts the constant vector above all other eigenvalues
     if n <= max(eigen.DENSE, 5 * count) or not connected:
-        return linalg.eigh(M, subset_by_index=(0, count - 1), overwrite_a=True)
+        return eigen.some_eigenpairs(M, 0, count)
     M[np.diag_indices(n)] += 1e-10
     factor = linalg.cholesky(M.T, lower=True, overwrite_a=True, check_finite=False)
     inverse, _ = linalg.lapack.dpotri(factor, lower=True, overwrite_c=True)
