@@ -17,7 +17,8 @@ def train_som(W: Array, cols: int, X: Array, order: Array, rates: Array, radii: 
     """Eq. 14: Δw_l = α η (x - w_l)."""
     for t, i in enumerate(order):
         x = X[i]
-        u = _squared_distances(x, W, 0, W.shape[1]).view(np.int32).argmin()  # their bits have their order: 10% quicker
+        # Distances read as whole numbers keep their order, and finding the least of those makes a step 10% quicker.
+        u = _squared_distances(x, W, 0, W.shape[1]).view(np.int32).argmin()
         first, end, alpha_eta = _neighbourhood(u, W.shape[1] // cols, cols, rates[t], radii[t])
         for f in range(len(x)):
             w, x_f = W[f, first:end], x[f]
